@@ -62,7 +62,11 @@ type Task struct {
 	Dir     string
 	InScope func(rel string) bool // optional; whether a file in Dir may change
 	Reads   bool                  // it need neither change a file nor run a command
-	Skills  bool                  // Dir has skills in its SkillsFolder, which an agent program is to find by itself
+	// Bare takes every tool away, for text that nobody vouches for. Dir is then empty.
+	Bare bool
+	// Searches gives a Bare task one tool: the agent's own search of the web, if its Offer has that.
+	Searches bool
+	Skills   bool // Dir has skills in its SkillsFolder, which an agent program is to find by itself
 	// Scratch is a folder for the agent's own files, which it creates and clears. No other role's commands see it.
 	Scratch string
 	// Run runs a command in Dir, within the sandbox, where Scratch is writable and the
@@ -113,8 +117,9 @@ type Trial struct {
 
 // A Reply is what the agent says about its work.
 type Reply struct {
-	Text   string          // a researcher's has its hypothesis and its notes
-	Answer json.RawMessage // valid under the task's schema, if it has one; a researcher's is handed back in Task.Trials
+	Text    string          // a researcher's has its hypothesis and its notes
+	Answer  json.RawMessage // valid under the task's schema, if it has one; a researcher's is handed back in Task.Trials
+	Queries []string        // that it was seen to search the web for, whatever it says itself
 }
 
 // A Paid agent sends its tasks to a model, and bills them to their Account.
@@ -133,6 +138,8 @@ type Offer struct {
 	Price     budget.Price // for an estimate
 	Like      string       // the model whose Price that is, if it only stands in for the agent's
 	Priced    bool         // its bills will have a cost, so a cap in dollars can hold it
+	Window    int          // in tokens; 0 if that is the agent's own affair
+	Searches  bool         // it has a search of the web, as it is set up
 	Overshoot string       // by how much it can pass a cap: "one request"; "" if it cannot
 
 	Missing   error    // what keeps it from working at all, with the remedy
