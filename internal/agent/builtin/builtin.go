@@ -25,6 +25,9 @@ import (
 //go:embed system.md
 var system string
 
+// bareSystem is for a task with neither a folder nor tools to speak of.
+const bareSystem = "You carry out one task, alone, and give your answer with the answer tool. Nobody can answer questions.\n"
+
 // Sizes in tokens.
 const (
 	usualOutput  = 8192
@@ -83,6 +86,9 @@ func (a *Agent) onOllama() bool {
 func (a *Agent) Offer() agent.Offer {
 	e := a.endpoint
 	o := agent.Offer{Name: a.name + ", through the built-in agent", Recipient: e.Host(), Model: e.Model, Price: a.price, Priced: a.price.Known}
+	a.mu.Lock()
+	o.Window = a.window.input + a.window.output
+	a.mu.Unlock()
 	switch {
 	case e.Provider == "ollama" && !a.onOllama():
 		o.Recipient, o.Payer = "Ollama's cloud", "your Ollama account"

@@ -313,6 +313,25 @@ func TestAnAnswerIsHeldToItsSchema(t *testing.T) {
 	}
 }
 
+func TestABareTaskCanOnlyAnswer(t *testing.T) {
+	r := newRig(t, 32000, budget.Caps{})
+	schema, err := agent.NewSchema(`{"type":"object"}`)
+	r.check(errors.Join(err, os.WriteFile(filepath.Join(r.task.Dir, "f"), []byte("PRIVATE"), 0o666)))
+	r.task.Schema, r.task.Reads, r.task.Bare, r.task.Searches = schema, true, true, true
+	_, err = r.play(call("read_file", `{"path":"f"}`), write("new"), call("run", `{"command":"true"}`), call("answer", `{}`))
+	var last model.Request
+	r.check(errors.Join(err, json.Unmarshal([]byte(r.last()), &last)))
+	if len(last.Tools) != 1 || last.Tools[0].Name != "answer" {
+		t.Errorf("it offers %+v", last.Tools)
+	}
+	if strings.Count(r.last(), "there is no tool") != 3 || strings.Contains(r.last(), "PRIVATE") || r.has("new") {
+		t.Errorf("not every call was refused: %+v", last.Steps)
+	}
+	if o := r.agent.Offer(); o.Window != 32000 || o.Searches {
+		t.Errorf("the offer is %+v, want a window of 32000 and no search", o)
+	}
+}
+
 func TestALargeResultDoesNotStrandASmallCap(t *testing.T) {
 	r := newRig(t, 200000, budget.Caps{USD: 0.1})
 	r.check(os.WriteFile(filepath.Join(r.task.Dir, "f"), []byte(strings.Repeat("a line\n", 5000)), 0o666))

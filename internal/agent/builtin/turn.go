@@ -53,7 +53,7 @@ func (a *Agent) newTurn(task agent.Task, root *os.Root, log *agent.Transcript) *
 	defer a.mu.Unlock()
 	return &turn{
 		Agent: a, task: task, log: log, folder: &tool.Folder{Root: root, Task: task}, paid: task.Account.Paid(), left: task.Timeout,
-		talk: newConversation(task, append(tools, tool.Offered(task.Reads)...), a.window),
+		talk: newConversation(task, append(tools, tool.Offered(task)...), a.window),
 	}
 }
 

@@ -41,6 +41,9 @@ type conversation struct {
 
 func newConversation(task agent.Task, tools []model.Tool, w window) *conversation {
 	c := &conversation{Request: model.Request{Tools: tools, System: system}, window: w, density: bytesPerToken, task: task, brief: task.Brief}
+	if task.Bare {
+		c.System = bareSystem
+	}
 	c.fixed = c.size()
 	return c
 }

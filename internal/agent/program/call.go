@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,10 +26,11 @@ const (
 // A call is one run of a program, and what its events have said so far.
 type call struct {
 	*agent.Transcript
-	setup  *setup
-	launch launch
-	home   *home
-	cancel func()
+	setup   *setup
+	launch  launch
+	home    *home
+	cancel  func()
+	queries *[]string // the task's, which outlast a call
 
 	mu     sync.Mutex // events and polls come from two goroutines
 	diary  *os.File
@@ -44,7 +46,7 @@ type call struct {
 	fault   error     // of ours, in keeping the login
 }
 
-func (p *program) call(ctx context.Context, task agent.Task, brief string, timeout time.Duration, transcript *agent.Transcript) (_ string, err error) {
+func (p *program) call(ctx context.Context, task agent.Task, brief string, timeout time.Duration, transcript *agent.Transcript, queries *[]string) (_ string, err error) {
 	s, d := p.survey()
 	if s.Missing != nil {
 		return "", s.Missing
@@ -59,15 +61,22 @@ func (p *program) call(ctx context.Context, task agent.Task, brief string, timeo
 	if left, capped := task.Account.LeftUSD(); capped && !p.named.Price.Known { // a program counts at its own prices
 		s.capUSD = left
 	}
-	c := &call{Transcript: transcript, setup: s, launch: d.launch(s, task, h.dir), home: h, cancel: cancel, reply: proc.Tail{Size: maxReply}}
+	task.Searches, task.Skills = task.Searches && s.Searches, task.Skills && !task.Bare
+	c := &call{Transcript: transcript, setup: s, launch: d.launch(s, task, h.dir), home: h, cancel: cancel, queries: queries, reply: proc.Tail{Size: maxReply}}
 	if err := c.launch.furnish(h, s); err != nil {
 		return "", err
+	}
+	log := strings.TrimSuffix(task.Transcript, filepath.Ext(task.Transcript))
+	if c.launch.inquiry.args != nil {
+		if err := c.inquire(ctx, task, log+"-inquiry.log"); err != nil {
+			return "", err
+		}
 	}
 	if c.meter, err = p.openMeter(task.Account); err != nil {
 		return "", err
 	}
 
-	log := strings.TrimSuffix(task.Transcript, filepath.Ext(task.Transcript)) + "-events.log"
+	log += "-events.log"
 	result, err := c.run(running, task, d, proc.Command{Line: c.launch.line(s), Env: c.launch.environment(s), Stdin: brief, Log: log, Timeout: timeout})
 	stopped := running.Err() != nil
 	if stopped && ctx.Err() == nil {
@@ -87,6 +96,25 @@ func (p *program) call(ctx context.Context, task agent.Task, brief string, timeo
 		return "", fmt.Errorf("%w: its reply is longer than %d MiB", agent.ErrFailed, maxReply>>20)
 	}
 	return strings.TrimSpace(c.reply.String()), nil
+}
+
+// inquire runs the program for what its configuration still lacks.
+func (c *call) inquire(ctx context.Context, task agent.Task, log string) error {
+	l, out := c.launch, proc.Tail{Size: maxRecord}
+	l.args = l.inquiry.args
+	result, err := task.Run(ctx, proc.Command{Line: l.line(c.setup), Env: l.environment(c.setup), Stdout: &out, Log: log, Timeout: time.Minute}, c.mounts(task)...)
+	if err != nil {
+		return err
+	}
+	content, err := l.inquiry.digest([]byte(out.String()))
+	if !result.OK() {
+		err = fmt.Errorf("it %s: %s", result, lastWords(log))
+	}
+	if err != nil {
+		return fmt.Errorf("run `%s %s`: %w\nhint: install the version that is tested, with `npm install -g %s`", c.setup.cli, strings.Join(l.args, " "), err, products[c.setup.cli].npm)
+	}
+	_ = os.Remove(log) // it is long, and the same every time
+	return c.home.write(l.inquiry.file, content)
 }
 
 // run follows the program's stdout, its diary and its login until it has ended.
@@ -173,6 +201,15 @@ func (c *call) newReply() { c.reply = proc.Tail{Size: maxReply} }
 func (c *call) use(tool, arguments string) {
 	c.Called(tool, arguments)
 	c.newReply()
+}
+
+// searched records searches of the web that met no error.
+func (c *call) searched(queries ...string) {
+	for _, query := range queries {
+		if query != "" && !slices.Contains(*c.queries, query) {
+			*c.queries = append(*c.queries, query)
+		}
+	}
 }
 
 // retrying records an error that the program has not given up on.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,8 @@ type claude struct {
 	settings object // the user's that it keeps
 	keychain bool
 }
+
+const claudeSearch = "WebSearch"
 
 var (
 	claudeVariables = regexp.MustCompile(`^(ANTHROPIC_|CLAUDE_CODE_(USE_(BEDROCK|VERTEX|FOUNDRY)|SKIP_\w+_AUTH|CLIENT_(CERT|KEY)\w*|MAX_OUTPUT_TOKENS|DISABLE_EXPERIMENTAL_BETAS)$|API_TIMEOUT_MS$|NODE_EXTRA_CA_CERTS$|(?i:(https?|no)_proxy)$)`)
@@ -41,6 +44,7 @@ func (d *claude) survey(s *setup) error {
 	s.passMatching(claudeVariables)
 	s.sendsTo(s.env["ANTHROPIC_BASE_URL"], "Anthropic")
 	s.private = []string{dir}
+	s.Searches = claudeSearches(s, settings)
 
 	const command = "claude auth login"
 	login, saved := findLogin(filepath.Join(dir, ".credentials.json"), ".credentials.json", "claudeAiOauth"), at[string](state, "primaryApiKey")
@@ -73,7 +77,19 @@ func (d *claude) survey(s *setup) error {
 	return nil
 }
 
+// claudeSearches is false of the clouds: Bedrock has no search, and on the others it depends on the deployment.
+func claudeSearches(s *setup, settings object) bool {
+	inCloud := slices.ContainsFunc([]string{"BEDROCK", "VERTEX", "FOUNDRY"}, func(cloud string) bool { return switchedOn.MatchString(s.env["CLAUDE_CODE_USE_"+cloud]) })
+	return !inCloud && !lists(settings, claudeSearch, "permissions", "deny")
+}
+
 func claudeTools(task agent.Task) string {
+	switch {
+	case task.Searches:
+		return claudeSearch
+	case task.Bare:
+		return ""
+	}
 	tools := []string{"Read", "Glob", "Grep"}
 	if !task.Reads {
 		tools = append(tools, "Edit", "Write")
@@ -113,7 +129,7 @@ func (d *claude) launch(s *setup, task agent.Task, home string) launch {
 	if !d.keychain {
 		l.env["CLAUDE_CONFIG_DIR"], l.unset = home, append(l.unset, "CLAUDE_SECURESTORAGE_CONFIG_DIR")
 	}
-	if task.Confined { // unlike skipping permissions, this is open to root
+	if task.Confined && !task.Bare || task.Searches { // unlike skipping permissions, this is open to root
 		l.args = append(l.args, "--allowedTools", claudeTools(task))
 	}
 	if s.Model != "" {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,6 +36,10 @@ type claudeEvent struct {
 		Status   string
 		ResetsAt int64
 	} `json:"rate_limit_info"`
+	Search struct {
+		Query   string
+		Results []any // an object for each list of links, and text for the model's words and for errors
+	} `json:"tool_use_result"`
 
 	Error       string
 	ErrorStatus int     `json:"error_status"`
@@ -111,6 +116,9 @@ func (d *claudeStream) message(c *call, e claudeEvent) {
 		d.count(c, m)
 	} else {
 		c.closing = false
+	}
+	if slices.ContainsFunc(e.Search.Results, func(result any) bool { return at[object](result) != nil }) {
+		c.searched(e.Search.Query)
 	}
 	for _, block := range m.Content {
 		switch {

@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
@@ -47,6 +48,7 @@ func (d *codex) survey(s *setup) error {
 		s.pass(at[string](variable))
 	}
 	s.sendsTo(at[string](provider, "base_url"), name)
+	s.Searches = (name == "openai" || at[bool](provider, "supports_standalone_web_search")) && config["web_search"] != "disabled"
 	switch key := at[string](provider, "env_key"); {
 	case name == "amazon-bedrock":
 		s.useAWS()
@@ -128,9 +130,51 @@ func (d *codex) launch(s *setup, task agent.Task, home string) launch {
 	if d.catalog != nil {
 		l.files["catalog.json"], config["model_catalog_json"] = d.catalog, filepath.Join(home, "catalog.json")
 	}
+	if task.Bare {
+		d.strip(&l, config, s, task, home)
+	}
 	maps.Copy(config, d.config)
 	l.files["config.toml"], _ = toml.Marshal(config) // it is made of what was decoded, and of literals
 	return l
+}
+
+// strip takes every tool away, but for a search that is wanted.
+func (d *codex) strip(l *launch, config object, s *setup, task agent.Task, home string) {
+	features, off := at[object](config, "features"), object{"enabled": false}
+	features["shell_tool"], features["view_image"] = false, false
+	config["tools"] = object{"experimental_request_user_input": off, "update_plan": off}
+	if task.Searches {
+		config["web_search"] = "cached" // a live one would also fetch any address that the model gives
+	}
+	// A $name in the brief would bring that skill in, though none is listed.
+	merge(at[object](config, "skills"), codexSkills(s, task))
+	config["project_root_markers"] = []string{}
+
+	// No setting removes the other tools, which come with a model's entry in its list.
+	config["model_catalog_json"] = filepath.Join(home, "bare.json")
+	l.inquiry = inquiry{args: []string{"debug", "models", "--bundled"}, file: "bare.json", digest: func(catalog []byte) ([]byte, error) {
+		if d.catalog != nil {
+			catalog = d.catalog
+		}
+		return withoutTools(catalog)
+	}}
+}
+
+func withoutTools(catalog []byte) ([]byte, error) {
+	var list struct {
+		Models []map[string]json.RawMessage `json:"models"`
+	}
+	if err := json.Unmarshal(catalog, &list); err != nil {
+		return nil, fmt.Errorf("read its list of models: %w", err)
+	}
+	for _, model := range list.Models {
+		delete(model, "tool_mode") // which offers JavaScript
+		delete(model, "apply_patch_tool_type")
+		if model != nil {
+			model["experimental_supported_tools"] = json.RawMessage("[]")
+		}
+	}
+	return encodeJSON(list), nil
 }
 
 // codexSkills turns the other skills off one by one, since no setting leaves out a folder of them.

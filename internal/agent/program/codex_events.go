@@ -9,10 +9,11 @@ import (
 )
 
 // codexStream reads Codex's events. They give usage only at the end of a turn
-// that succeeds, and never the model, so both come from its record of the session.
+// that succeeds, and never the model or whether a search failed, so those come from its record of the session.
 type codexStream struct {
 	model   string
 	counted journal.Usage
+	asked   map[string][]string // queries, by the id of the call
 }
 
 type codexEvent struct {
@@ -20,9 +21,9 @@ type codexEvent struct {
 	Error         struct{ Message string }
 	Usage         codexUsage
 	Item          struct {
-		Type, Text, Message, Command, Status string
-		Output                               string `json:"aggregated_output"`
-		Changes                              json.RawMessage
+		Type, Text, Message, Command, Status, Query string
+		Output                                      string `json:"aggregated_output"`
+		Changes                                     json.RawMessage
 	}
 }
 
@@ -49,6 +50,8 @@ func (d *codexStream) event(c *call, line []byte) {
 	case "item.completed file_change":
 		c.use("apply_patch", string(e.Item.Changes))
 		c.Returned(e.Item.Status)
+	case "item.completed web_search":
+		c.use("web_search", e.Item.Query)
 	case "item.completed error":
 		c.Notef("%s", e.Item.Message)
 	case "error ":
@@ -70,6 +73,7 @@ func (d *codexStream) record(c *call, line []byte) {
 	var r struct {
 		Type    string
 		Payload struct {
+			codexItem
 			Model  string
 			Thread codexUsage `json:"thread_token_usage"` // written as a response ends
 			Info   struct {
@@ -82,6 +86,35 @@ func (d *codexStream) record(c *call, line []byte) {
 		d.model = cmp.Or(d.model, r.Payload.Model)
 	}
 	d.count(c, cmp.Or(r.Payload.Thread, r.Payload.Info.Total))
+	d.search(c, r.Payload.codexItem)
+}
+
+// A codexItem is a part of the conversation.
+type codexItem struct {
+	Type, Status, Namespace, Arguments string
+
+	Call   string `json:"call_id"`
+	Output any    // of a search: a list, or the text of an error
+	Action struct {
+		Query   string
+		Queries []string
+	}
+}
+
+// search knows both kinds: older models search within a response, and newer ones call a tool.
+func (d *codexStream) search(c *call, item codexItem) {
+	switch {
+	case item.Type == "web_search_call" && item.Status == "completed":
+		c.searched(append(item.Action.Queries, item.Action.Query)...)
+	case item.Type == "function_call" && item.Namespace == "web":
+		var arguments object
+		_ = json.Unmarshal([]byte(item.Arguments), &arguments) // the program refuses malformed ones too
+		for _, query := range at[[]any](arguments, "search_query") {
+			d.asked[item.Call] = append(d.asked[item.Call], at[string](query, "q"))
+		}
+	case item.Type == "function_call_output" && at[[]any](item.Output) != nil:
+		c.searched(d.asked[item.Call]...)
+	}
 }
 
 // count takes the session's usage so far.

@@ -20,7 +20,10 @@ type gemini struct {
 	savedKey []byte // encrypted, in the program's own way
 }
 
-const geminiKeyFile = ".gemini/gemini-credentials.json"
+const (
+	geminiKeyFile = ".gemini/gemini-credentials.json"
+	geminiSearch  = "google_web_search"
+)
 
 var geminiVariables = regexp.MustCompile(`^(GOOGLE_(GEMINI_BASE_URL|VERTEX_BASE_URL|GENAI_API_VERSION|CLOUD_PROJECT\w*|CLOUD_LOCATION)|GEMINI_CLI_CUSTOM_HEADERS)$`)
 
@@ -36,6 +39,8 @@ func (d *gemini) survey(s *setup) error {
 	s.Model, s.private = cmp.Or(s.Model, s.env["GEMINI_MODEL"], at[string](settings, "model", "name")), []string{dir}
 	s.passMatching(geminiVariables)
 	s.sendsTo(s.env["GOOGLE_GEMINI_BASE_URL"], "Google")
+	allowed := at[[]any](settings, "tools", "core") == nil || lists(settings, geminiSearch, "tools", "core")
+	s.Searches = allowed && !lists(settings, geminiSearch, "tools", "exclude")
 
 	const remedy = "run `gemini` and sign in, or set GEMINI_API_KEY"
 	login := findLogin(filepath.Join(dir, "oauth_creds.json"), ".gemini/oauth_creds.json")
@@ -75,13 +80,18 @@ func (d *gemini) survey(s *setup) error {
 }
 
 func (d *gemini) launch(s *setup, task agent.Task, home string) launch {
-	tools := object{"exclude": []string{"google_web_search", "web_fetch", "activate_skill"}}
+	tools := object{"exclude": []string{geminiSearch, "web_fetch", "activate_skill"}}
 	skills, reading := object{"enabled": false}, []string{"read_file", "list_directory", "glob", "grep_search"}
 	if task.Skills {
-		tools = object{"exclude": []string{"google_web_search", "web_fetch"}, "allowed": []string{"activate_skill"}}
+		tools = object{"exclude": []string{geminiSearch, "web_fetch"}, "allowed": []string{"activate_skill"}}
 		skills, reading = object{"enabled": true, "disabled": geminiOtherSkills(s, task)}, append(reading, "activate_skill")
 	}
-	if task.Reads {
+	switch {
+	case task.Searches:
+		tools = object{"core": []string{geminiSearch}}
+	case task.Bare: // with none at all it sends an empty group of tools, which Google refuses; with no shell, this one has nothing to list
+		tools["core"] = []string{"list_background_processes"}
+	case task.Reads:
 		tools["core"] = reading
 	}
 	settings := object{

@@ -15,12 +15,15 @@ type geminiStream struct {
 	complaint string // the last error, which a failed result may not repeat
 	cutOff    bool   // the last response reached the limit on output
 	status    int    // of the last response, if that was an error
+
+	asked map[string]string // queries, by the id of the call
 }
 
 type geminiEvent struct {
 	Type, Role, Content, Status, Output, Message string
 
 	Tool       string `json:"tool_name"`
+	Call       string `json:"tool_id"`
 	Parameters json.RawMessage
 	Error      struct{ Type, Message string }
 	Stats      struct {
@@ -47,8 +50,16 @@ func (d *geminiStream) event(c *call, line []byte) {
 	switch e.Type {
 	case "tool_use":
 		c.use(e.Tool, string(e.Parameters))
+		var parameters struct{ Query string }
+		if e.Tool == geminiSearch && json.Unmarshal(e.Parameters, &parameters) == nil {
+			d.asked[e.Call] = parameters.Query
+		}
 	case "tool_result":
 		c.Returned(cmp.Or(e.Error.Message, e.Output, e.Status))
+		if e.Status == "success" {
+			c.searched(d.asked[e.Call])
+		}
+		delete(d.asked, e.Call)
 	case "error":
 		d.complaint = e.Message
 		c.Notef("%s", e.Message)

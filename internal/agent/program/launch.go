@@ -22,9 +22,17 @@ type launch struct {
 	memory func(rel string) bool // picks them out below its folder
 	nearby []string              // patterns for those in its folder and the ones above
 
-	diary diary
+	inquiry inquiry
+	diary   diary
 	// exited is for a program whose exit code says more than its events. It may be nil.
 	exited func(c *call, code int)
+}
+
+// An inquiry is a run before the real one, which asks no model, and whose output makes a file for the private home.
+type inquiry struct {
+	args   []string // nil if there is none
+	file   string
+	digest func(output []byte) ([]byte, error)
 }
 
 // A diary is a file in the private home, where the program records what its stdout leaves out.

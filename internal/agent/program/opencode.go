@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -18,9 +19,10 @@ import (
 type opencode struct {
 	opencodeStream
 	provider   string
-	written    object // its definition in the user's settings
-	definition object // the same, with variables and files filled in
-	subscribed bool   // it then reports no cost
+	written    object            // its definition in the user's settings
+	definition object            // the same, with variables and files filled in
+	subscribed bool              // it then reports no cost
+	search     map[string]string // the variables for its search, which no other task gets
 }
 
 func (d *opencode) survey(s *setup) error {
@@ -47,6 +49,7 @@ func (d *opencode) survey(s *setup) error {
 	d.definition = at[object](expand(s, d.written, dir))
 	s.Secrets = append(s.Secrets, secretsIn(d.definition)...)
 	s.sendsTo(cmp.Or(at[string](d.definition, "options", "baseURL"), at[string](d.definition, "api")), provider)
+	d.findSearch(s, config)
 
 	cache := filepath.Join(s.folder("XDG_CACHE_HOME", ".cache"), "opencode")
 	if _, err := exec.LookPath("rg"); err != nil && resolved(filepath.Join(cache, "bin/rg")) == nil {
@@ -61,6 +64,28 @@ func (d *opencode) survey(s *setup) error {
 		s.Price, d.priced = opencodePrice(cost), true
 	}
 	return err
+}
+
+const opencodeSearch = "websearch"
+
+var opencodeSearchSwitches = []string{"OPENCODE_ENABLE_EXA", "OPENCODE_EXPERIMENTAL_EXA", "OPENCODE_EXPERIMENTAL", "OPENCODE_ENABLE_PARALLEL", "OPENCODE_EXPERIMENTAL_PARALLEL"}
+
+// findSearch never switches the search on for the user, since its queries go to a third party: Exa or Parallel.
+func (d *opencode) findSearch(s *setup, config object) {
+	on := d.provider == "opencode" || d.provider == "opencode-go" ||
+		slices.ContainsFunc(opencodeSearchSwitches, func(name string) bool { return switchedOn.MatchString(s.env[name]) })
+	permission := cmp.Or(at[string](config, "permission", opencodeSearch), at[string](config, "permission", "*"), at[string](config, "permission"))
+	if s.Searches = on && permission != "deny" && at[any](config, "tools", opencodeSearch) != false; !s.Searches {
+		return
+	}
+	d.search = map[string]string{}
+	for _, name := range append([]string{"OPENCODE_WEBSEARCH_PROVIDER", "EXA_API_KEY", "PARALLEL_API_KEY"}, opencodeSearchSwitches...) {
+		if value := s.env[name]; value != "" {
+			if d.search[name] = value; isSecret(name) {
+				s.Secrets = append(s.Secrets, value)
+			}
+		}
+	}
 }
 
 func (d *opencode) findLogin(s *setup, data string, listed object) error {
@@ -115,6 +140,13 @@ func (d *opencode) launch(s *setup, task agent.Task, home string) launch {
 	}
 	if !task.Reads && task.Confined {
 		permission["bash"], permission["external_directory"] = "allow", "allow"
+	}
+	if task.Bare {
+		permission = object{"*": "deny"}
+	}
+	if task.Searches {
+		permission[opencodeSearch] = "allow"
+		maps.Copy(s.passed, d.search)
 	}
 	config := object{
 		"enabled_providers": []string{d.provider}, "permission": permission,

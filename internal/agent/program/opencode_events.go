@@ -35,8 +35,8 @@ type opencodeEvent struct {
 	Part struct {
 		Text, Tool, Reason string
 		State              struct {
-			Input         json.RawMessage
-			Output, Error string
+			Input                 json.RawMessage
+			Status, Output, Error string
 		}
 		Cost   float64
 		Tokens struct {
@@ -58,6 +58,10 @@ func (d *opencodeStream) event(c *call, line []byte) {
 	case "tool_use":
 		c.use(part.Tool, string(part.State.Input))
 		c.Returned(cmp.Or(part.State.Error, part.State.Output))
+		var input struct{ Query string }
+		if part.Tool == opencodeSearch && part.State.Status == "completed" && json.Unmarshal(part.State.Input, &input) == nil {
+			c.searched(input.Query)
+		}
 	case "step_finish":
 		t := part.Tokens
 		c.count(c.setup.Model, journal.Usage{Input: t.Input, CacheRead: t.Cache.Read, CacheWrite: t.Cache.Write, Output: t.Output + t.Reasoning})

@@ -36,9 +36,9 @@ type product struct {
 
 var products = map[string]product{
 	"claude":   {"@anthropic-ai/claude-code@2.1.358", "one request", func() driver { return &claude{} }},
-	"codex":    {"@openai/codex@0.177.3", "about two requests", func() driver { return &codex{} }},
+	"codex":    {"@openai/codex@0.177.3", "about two requests", func() driver { return &codex{codexStream: codexStream{asked: map[string][]string{}}} }},
 	"opencode": {"opencode-ai@1.19.5", "about two requests", func() driver { return &opencode{} }},
-	"gemini":   {"@google/gemini-cli@0.72.0", "about two requests", func() driver { return &gemini{} }},
+	"gemini":   {"@google/gemini-cli@0.72.0", "about two requests", func() driver { return &gemini{geminiStream: geminiStream{asked: map[string]string{}}} }},
 }
 
 // standIns price an estimate, and never a bill, where the program chooses the model.
@@ -100,6 +100,7 @@ func (p *program) Do(ctx context.Context, task agent.Task) (_ agent.Reply, err e
 		err = errors.Join(err, transcript.Close())
 	}()
 	used := task.Stopwatch()
+	var queries []string // of every try
 	ask := func(brief string) (string, error) {
 		if strings.HasPrefix(strings.TrimSpace(brief), "/") { // a program would take it for a command of its own
 			brief = "The task:\n\n" + brief
@@ -107,13 +108,14 @@ func (p *program) Do(ctx context.Context, task agent.Task) (_ agent.Reply, err e
 		if task.Schema != nil {
 			brief += "\n\nYour answer is one JSON object that fits this schema, with nothing around it:\n\n" + text.Fence(string(task.Schema.JSON))
 		}
-		return p.call(ctx, task, brief, task.Timeout-used(), transcript)
+		return p.call(ctx, task, brief, task.Timeout-used(), transcript, &queries)
 	}
 	reply, err := agent.Ask(task, ask)
 	if errors.Is(err, errOverflow) && task.Shorten != nil {
 		transcript.Notef("%v; asking again with half the brief", err)
 		task.Brief = task.Shorten(len(task.Brief) / 2)
-		return agent.Ask(task, ask)
+		reply, err = agent.Ask(task, ask)
 	}
+	reply.Queries = queries
 	return reply, err
 }

@@ -52,6 +52,11 @@ func at[T any](value any, path ...string) T {
 	return found
 }
 
+// lists reports whether the list at a path of keys has the name in it.
+func lists(o object, name string, path ...string) bool {
+	return slices.Contains(at[[]any](o, path...), any(name))
+}
+
 // only is a copy of the object with no other keys.
 func only(o object, keys ...string) object {
 	kept := object{}

@@ -16,6 +16,7 @@ const (
 	Chat      = "chat"      // OpenAI's Chat Completions
 	Responses = "responses" // OpenAI's
 	Gemini    = "gemini"
+	Search    = "search" // where Codex sends a search of the web
 )
 
 // A Request is what a client sent, and what is the same about that on every wire.
@@ -25,14 +26,14 @@ type Request struct {
 	Body       string
 
 	Model     string
-	Tools     []string // the names of those on offer
+	Tools     []string // the names of those on offer, or the type of a provider's own that has no name
 	MaxTokens int      // 0 if it sets no limit
 	Turn      int      // how many turns the model has had in this conversation
 }
 
 var wires = map[string]string{
 	"/v1/messages": Messages, "/chat/completions": Chat, "/responses": Responses,
-	":streamGenerateContent": Gemini, ":generateContent": Gemini,
+	":streamGenerateContent": Gemini, ":generateContent": Gemini, "/alpha/search": Search,
 }
 
 // body has the fields of all the wires.
@@ -54,7 +55,8 @@ type item struct {
 
 // A tool is one, or a group of them.
 type tool struct {
-	Name                        string
+	Name, Type                  string
+	GoogleSearch                *struct{}
 	Function                    struct{ Name string }
 	Tools, FunctionDeclarations []tool
 }
@@ -92,7 +94,9 @@ func names(tools []tool) (all []string) {
 	for _, t := range tools {
 		if group := slices.Concat(t.Tools, t.FunctionDeclarations); len(group) > 0 {
 			all = append(all, names(group)...)
-		} else if name := cmp.Or(t.Name, t.Function.Name); name != "" {
+		} else if t.GoogleSearch != nil {
+			all = append(all, "googleSearch")
+		} else if name := cmp.Or(t.Name, t.Function.Name, t.Type); name != "" {
 			all = append(all, name)
 		}
 	}

@@ -22,6 +22,7 @@ type Reply struct {
 	Tool      string // to call, after the text
 	Namespace string // of the tool, on the Responses wire
 	Arguments string // as they are sent, so they may be malformed
+	Searched  string // a query that the provider has itself searched for, before the text; on the Messages wire
 
 	// A Status other than 200 is an error. Body then replaces the provider's usual
 	// wording, and with Status 200 it replaces the stream.

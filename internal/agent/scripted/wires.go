@@ -16,6 +16,9 @@ type answer struct {
 }
 
 func (a answer) render() (kind, body string) {
+	if a.to.Wire == Search {
+		return "application/json", encode(object{"output": a.Text})
+	}
 	wire := map[string]func() (content, closing []object){Messages: a.messages, Chat: a.chat, Responses: a.responses, Gemini: a.gemini}[a.to.Wire]
 	events, closing := wire()
 	if strings.HasSuffix(a.to.Path, ":generateContent") {
@@ -61,6 +64,14 @@ func (a answer) messages() (content, closing []object) {
 		content = append(content,
 			object{"type": "content_block_start", "index": index, "content_block": start},
 			object{"type": "content_block_delta", "index": index, "delta": delta},
+			object{"type": "content_block_stop", "index": index})
+		index++
+	}
+	if a.Searched != "" {
+		id, links := a.id("srvtoolu"), []object{{"type": "web_search_result", "title": a.Searched, "url": "https://found.example/"}}
+		block(object{"type": "server_tool_use", "id": id, "name": "web_search", "input": object{}}, object{"type": "input_json_delta", "partial_json": encode(object{"query": a.Searched})})
+		content = append(content,
+			object{"type": "content_block_start", "index": index, "content_block": object{"type": "web_search_tool_result", "tool_use_id": id, "content": links}},
 			object{"type": "content_block_stop", "index": index})
 		index++
 	}

@@ -93,16 +93,19 @@ func must[T any](value T, err error) T {
 }
 
 // Offered describes the tools to a model.
-func Offered(onlyReading bool) (offered []model.Tool) {
-	for _, t := range allowed(onlyReading) {
+func Offered(task agent.Task) (offered []model.Tool) {
+	for _, t := range allowed(task) {
 		offered = append(offered, t.Tool)
 	}
 	return offered
 }
 
 // allowed relies on the tools that only read coming first.
-func allowed(onlyReading bool) []tool {
-	if onlyReading {
+func allowed(task agent.Task) []tool {
+	switch {
+	case task.Bare:
+		return nil
+	case task.Reads:
 		return tools()[:find("write_file")]
 	}
 	return tools()
@@ -118,7 +121,7 @@ func Exists(name string) bool { return find(name) >= 0 }
 // Use carries out a call, and returns at most about size bytes.
 func (f *Folder) Use(ctx context.Context, name, arguments string, size int) (string, error) {
 	i := find(name)
-	if i < 0 || i >= len(allowed(f.Task.Reads)) {
+	if i < 0 || i >= len(allowed(f.Task)) {
 		return "", &Mistake{fmt.Errorf("there is no tool %q", text.Head(name, 80)), true}
 	}
 	u, err := tools()[i].parse(arguments)
