@@ -20,12 +20,13 @@ import (
 
 // The size of each part, in bytes.
 const (
-	lessonsSize = 2000
-	notesSize   = 1200
-	digestSize  = 4500
-	recentSize  = 1800 // for each of the recent iterations
-	outputSize  = 2000
-	hintsSize   = 2000
+	lessonsSize  = 2000
+	notesSize    = 1200
+	digestSize   = 4500
+	recentSize   = 1800 // for each of the recent iterations
+	outputSize   = 2000
+	researchSize = 2500
+	hintsSize    = 2000
 	// HookSize is how much of the before hook's output is passed on.
 	HookSize = 2000
 	// MaxHint is the longest hint.
@@ -81,6 +82,7 @@ func (w *Writer) Write(it *journal.Iteration, mend *Mend) (Brief, error) {
 		History:   s.Terms.History,
 		Digest:    digest(s, done[:split]),
 		Notes:     notes(s.Notes),
+		Research:  research(s.Inquiry.Findings),
 		secrets:   w.Secrets,
 		Hints:     hints(s.Hints),
 		Advice:    advice(s, it, c.Metric.Direction) + w.direction(it),
@@ -111,7 +113,7 @@ func (w *Writer) Write(it *journal.Iteration, mend *Mend) (Brief, error) {
 		}
 	}
 	b := p.brief()
-	if s.Start.Suite != nil || p.History != "" || p.Others != "" || p.Wide || p.Failing != nil { // these come on top of the other parts
+	if s.Start.Suite != nil || p.History != "" || p.Others != "" || p.Wide || p.Failing != nil || p.Research != "" { // these come on top of the other parts
 		if b.Text = b.Within(longest + len(p.Program)); !strings.HasPrefix(b.Text, p.render("stable")) {
 			b.Stable = 0
 		}

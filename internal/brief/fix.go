@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"fmt"
 	"strings"
 
 	"autoresearch/internal/journal"
@@ -24,6 +25,17 @@ func (w *Writer) addFailures(p *page, it *journal.Iteration, mend *Mend) error {
 		p.Advice = "Mend the first failure under \"What fails\", at its cause."
 	}
 	return err
+}
+
+// Finding describes one to an agent.
+func Finding(f journal.Finding) string {
+	lines := []string{fmt.Sprintf("%s, %s: %s %s", f.ID, f.Severity, f.FileLine, text.Head(f.Summary, 2000))}
+	for _, d := range append([][2]string{{"The code", f.Quote}}, f.Details...) {
+		if d[1] != "" {
+			lines = append(lines, d[0]+": "+text.Head(d[1], 700))
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Review is the brief of an agent that is to say whether a finding still holds.

@@ -8,6 +8,7 @@ import (
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/text"
 )
 
 // refineAfter is the ladder's first rung, in iterations without a keep. The next is journal.PivotEvery.
@@ -61,4 +62,14 @@ func (w *Writer) mendAdvice(m *Mend) string {
 	}
 	return fmt.Sprintf("Mend your change, which is still in the folder (`git diff` shows it). It %s, but %s. "+
 		"Keep the idea, and leave the checks as they are.", cause, w.explain(&m.Verdict))
+}
+
+// research lists what a stuck run has found on the web: only claims whose quotes were on their pages, and those that matter most first.
+func research(found []journal.Finding) string {
+	claims, _ := journal.Sift(found)
+	var b strings.Builder
+	for _, f := range claims {
+		fmt.Fprintf(&b, "- %s (%s; %s)\n", f.Summary, f.Sources[0].Site, f.Sources[0].Dated())
+	}
+	return text.Head(b.String(), researchSize)
 }

@@ -29,7 +29,7 @@ type page struct {
 	N, Of                                          int
 	Manual, Wide                                   bool
 	Standing, Scope, Protected, Program            string
-	History, Others                                string
+	History, Others, Research                      string
 	Lessons, Digest, Notes, Output, Hook, Trouble  string
 	Recent, Hints, Skills, Cases, Parents, Failing []string
 	Advice                                         string
@@ -57,7 +57,7 @@ func (b Brief) Within(size int) string {
 	for limit := size; len(brief) > size && limit >= shortest; limit = limit * 3 / 4 {
 		p.Program = text.Head(p.Program, 2*limit)
 		p.Lessons, p.Digest, p.Notes = text.Head(p.Lessons, limit/2), text.Tail(p.Digest, limit), text.Tail(p.Notes, limit/2)
-		p.History, p.Others = text.Head(p.History, limit/2), text.Head(p.Others, limit)
+		p.History, p.Others, p.Research = text.Head(p.History, limit/2), text.Head(p.Others, limit), text.Head(p.Research, limit)
 		for i := range p.Parents {
 			p.Parents[i] = text.Head(p.Parents[i], 2*limit)
 		}

@@ -41,6 +41,7 @@ type app struct {
 
 	shown   strings.Builder   // the plan
 	beat    *report.Heartbeat // of the run that is being driven
+	typing  chan string       // the line that is being read, perhaps for a question that has timed out
 	parsed  bool              // the command line made sense
 	printed bool              // the JSON document is out
 }

@@ -86,14 +86,23 @@ func (a *app) confirm(ctx context.Context, question string) bool {
 // prompt returns a line that the user types, or "" if they interrupt.
 func (a *app) prompt(ctx context.Context, shown string) string {
 	fmt.Fprint(a.stderr, shown)
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.stdin).ReadString('\n')
-		answers <- strings.TrimSpace(line)
-	}()
+	select {
+	case <-a.typing: // a late answer to an earlier question is none to this one
+		a.typing = nil
+	default:
+	}
+	if a.typing == nil {
+		line := make(chan string, 1)
+		a.typing = line
+		go func() {
+			typed, _ := bufio.NewReader(a.stdin).ReadString('\n')
+			line <- strings.TrimSpace(typed)
+		}()
+	}
 	defer fmt.Fprintln(a.stderr)
 	select {
-	case answer := <-answers:
+	case answer := <-a.typing:
+		a.typing = nil
 		return answer
 	case <-ctx.Done():
 		return ""

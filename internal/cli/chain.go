@@ -10,6 +10,7 @@ import (
 	"autoresearch/internal/loop"
 	"autoresearch/internal/plan"
 	"autoresearch/internal/playbook"
+	"autoresearch/internal/playbook/research"
 	"autoresearch/internal/report"
 )
 
@@ -119,14 +120,15 @@ func (a *app) planNext(ctx context.Context, before *plan.Plan, link playbook.Lin
 
 // work is one link's.
 func (a *app) work(ctx context.Context, l *loop.Loop, p *plan.Plan, approved bool) error {
-	if !p.Terms.HasSteps() {
+	var user playbook.Person
+	if a.interactive() {
+		user = person{a}
+	}
+	if l.WhenStuck = research.ForStuck(user); !p.Terms.HasSteps() {
 		return l.Run(ctx, p)
 	}
 	return l.Play(ctx, p, func(ctx context.Context, stage *loop.Stage) (journal.Outcome, error) {
-		play := &playbook.Play{Stage: stage, Flags: p.Terms.Play.Flags, Approved: approved, Trust: a.trust}
-		if a.interactive() {
-			play.Person = person{a}
-		}
+		play := &playbook.Play{Stage: stage, Flags: p.Terms.Play.Flags, Person: user, Approved: approved, Trust: a.trust}
 		return library[p.Terms.Playbook()].Play(ctx, play)
 	})
 }

@@ -45,11 +45,15 @@ func (p checkpoints) check(background bool) error {
 
 // due counts from where the limit does, so that --continue gets its own thirds.
 func (p checkpoints) due(run report.Run, e journal.Event) bool {
-	if !p.wanted() || e.Verdict == nil || e.N == 0 {
+	n, limit := len(run.Done())-run.Terms.FromIteration, run.Contract.Limits.Iterations
+	if run.Terms.HasSteps() && e.Step != nil && e.Step.Tally != nil {
+		n = e.Step.Tally.Round
+	} else if e.Verdict == nil || e.N == 0 {
 		return false
 	}
-	n, limit := len(run.Done())-run.Terms.FromIteration, run.Contract.Limits.Iterations
 	switch {
+	case !p.wanted() || n == 0:
+		return false
 	case p.interval > 0:
 		return n%p.interval == 0
 	case limit == contract.Unlimited || limit == 0:
@@ -63,6 +67,10 @@ func (a *app) printCheckpoint(s *journal.State) {
 	var erase string
 	if term.IsTerminal(int(a.tty.Fd())) && os.Getenv("TERM") != "dumb" {
 		erase = "\r" + ansi.EraseLineRight
+	}
+	if s.Terms.HasSteps() {
+		fmt.Fprintf(a.stderr, "%s\nCheckpoint after %s: %s\n\n", erase, text.Count(s.Inquiry.Round, "round"), report.Progress(s.Inquiry))
+		return
 	}
 	title := "Checkpoint after " + text.Count(len(s.Done()), "iteration")
 	fmt.Fprintf(a.stderr, "%s\n%s\n", erase, analysisText(title, analysis.Of(results.FromRun(s))))

@@ -19,8 +19,8 @@ func (p person) Confirm(ctx context.Context, shown, question string) (yes bool) 
 	return yes
 }
 
-func (p person) Ask(ctx context.Context, question string) (answer string) {
-	p.beat.Aside(func() { answer = p.prompt(ctx, "\n"+text.Visible(question)+"\n(Enter leaves it to the agent) > ") })
+func (p person) Ask(ctx context.Context, question, enter string) (answer string) {
+	p.beat.Aside(func() { answer = p.prompt(ctx, "\n"+text.Visible(question)+"\n(Enter "+enter+") > ") })
 	return answer
 }
 

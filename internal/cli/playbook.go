@@ -9,15 +9,24 @@ import (
 
 	"autoresearch/internal/journal"
 	"autoresearch/internal/playbook"
+	"autoresearch/internal/playbook/debug"
 	"autoresearch/internal/playbook/draft"
 	"autoresearch/internal/playbook/fix"
+	"autoresearch/internal/playbook/improve"
+	"autoresearch/internal/playbook/probe"
 	"autoresearch/internal/playbook/regression"
+	"autoresearch/internal/playbook/research"
+	"autoresearch/internal/playbook/scenario"
+	"autoresearch/internal/playbook/security"
 	"autoresearch/internal/playbook/ship"
 	"autoresearch/internal/refuse"
 )
 
 // playbooks are in the order of the help. One that is added here has its command, and may be a link of any chain.
-var playbooks = []*playbook.Definition{draft.Definition, fix.Definition, regression.Definition, ship.Definition}
+var playbooks = []*playbook.Definition{
+	draft.Definition, fix.Definition, regression.Definition, ship.Definition,
+	debug.Definition, security.Definition, scenario.Definition, probe.Definition, research.Definition, improve.Definition,
+}
 
 var library = func() playbook.Library {
 	lib := playbook.Library{}

@@ -65,6 +65,8 @@ type Contract struct {
 	Lanes    []Lane // at least one
 	Slurm    *Slurm // nil to measure on this machine
 	Search   string // Climb, Wide, or "" to widen only when stuck
+	Research bool   // the run may search the web without asking
+	Web      Web
 	// ScoreOnly keeps the output of the measuring commands from the agent.
 	ScoreOnly bool
 

@@ -111,7 +111,7 @@ func TestRefusals(t *testing.T) {
 		base + "protect: /etc":                      "leaves the project",
 		base + "protect: 'a[b'":                     "not a valid glob",
 		base + "agent: cluade":                      `unknown agent "cluade"`,
-		base + "research: true":                     "not supported",
+		base + "web: {search: bing}":                "must be auto, agent, brave",
 		base + "parallel: 0":                        "from 1 to 256",
 		base + "lanes: [0, 1]":                      "each lane is its variables",
 		base + "lanes: [{a b: 1}]":                  "not a variable's name",

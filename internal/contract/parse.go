@@ -2,7 +2,6 @@ package contract
 
 import (
 	"cmp"
-	"errors"
 	"time"
 
 	"autoresearch/internal/journal"
@@ -136,7 +135,8 @@ func (c *Contract) fields() fields {
 		"lanes":    c.readLanes,
 		"slurm":    c.readSlurm,
 		"search":   one(&c.Search, choice(map[string]string{"auto": "", Climb: Climb, Wide: Wide})),
-		"research": only(false, parseBool),
+		"research": one(&c.Research, parseBool),
+		"web":      section(fields{"search": one(&c.Web.Search, ParseSearch), "private": many(&c.Web.Private, verbatim)}),
 		"skills":   c.Suite.readSkills,
 		"cases":    one(&c.Suite.Cases, parsePath),
 		"criteria": readCriteria(&c.Suite.Criteria),
@@ -225,18 +225,4 @@ func (c *Contract) complete() error {
 		}
 	}
 	return nil
-}
-
-// ErrUnsupported is the answer to a setting that this version would otherwise have to ignore.
-var ErrUnsupported = errors.New("is not supported by this version")
-
-// only accepts the one value of a key that asks for nothing.
-func only[T comparable](want T, parse func(string) (T, error)) func(value) error {
-	return func(v value) error {
-		var got T
-		if err := one(&got, parse)(v); err != nil || got == want {
-			return err
-		}
-		return v.errorf("%v %v\nhint: set it to %v, or remove it", got, ErrUnsupported, want)
-	}
 }

@@ -16,7 +16,7 @@ func (c *Contract) InScope(name string) bool {
 // Protected reports whether a path may never change, in scope or not.
 func (c *Contract) Protected(name string) bool {
 	return name == File || name == c.ProgramFile() || name == c.Origin() || slices.Contains(c.History, name) || c.Protect.Match(name) || c.Hidden(name) ||
-		c.Play != nil && Globs(c.Play.Protect).Match(name) ||
+		c.Play != nil && (Globs(c.Play.Protect).Match(name) || slices.Contains(c.Play.Sealed, name)) ||
 		c.ProtectsTests() && isTest(name) && !c.singlesOut(name, isTest)
 }
 

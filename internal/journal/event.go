@@ -69,7 +69,7 @@ type Start struct {
 
 	Chain    Chain   `json:"chain,omitzero"`
 	Suite    *Suite  `json:"suite,omitempty"`
-	Unseeded Version `json:"unseeded,omitzero"` // the snapshot, if Base has skills from elsewhere too
+	Unseeded Version `json:"unseeded,omitzero"` // the snapshot, if Base has skills from elsewhere or reproductions too
 }
 
 // Metric names the number, and says which way is better.

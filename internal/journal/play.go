@@ -10,11 +10,16 @@ import (
 
 // A Play makes a run that of a playbook, or a link of a chain.
 type Play struct {
-	Name      string    `json:"name"`
-	Commands  []Command `json:"commands,omitempty"` // that it runs, besides its contract's
-	Protect   []string  `json:"protect,omitempty"`  // likewise
-	OnLoop    bool      `json:"on_loop,omitempty"`  // it has iterations; any other has steps
-	Agentless bool      `json:"agentless,omitempty"`
+	Name      string      `json:"name"`
+	Commands  []Command   `json:"commands,omitempty"`  // that it runs, besides its contract's
+	Protect   []string    `json:"protect,omitempty"`   // likewise
+	Sealed    []string    `json:"sealed,omitempty"`    // the files of the reproductions that it was given, which are protected too
+	OnLoop    bool        `json:"on_loop,omitempty"`   // it has iterations; any other has steps
+	InRounds  bool        `json:"in_rounds,omitempty"` // its steps come in rounds, which limits.iterations counts
+	Agentless bool        `json:"agentless,omitempty"`
+	Searches  bool        `json:"searches,omitempty"` // the web
+	Blind     bool        `json:"blind,omitempty"`    // it begins from no files at all
+	Notes     [][2]string `json:"notes,omitempty"`    // for the plan: each a label and a text
 
 	Flags Flags    `json:"flags,omitempty"` // as typed; every link of a chain gets them all
 	Then  []string `json:"then,omitempty"`  // the rest of the chain
@@ -93,21 +98,6 @@ const (
 	Failed        = "ERROR"
 )
 
-// Severities are those of a finding, worst first.
-var Severities = []string{"critical", "high", "medium", "low", "info"}
-
-// A Finding is something for the next link, or a person, to act on.
-type Finding struct {
-	ID       string `json:"id"`
-	Type     string `json:"type"`
-	Severity string `json:"severity"`
-	FileLine string `json:"file_line"`
-	Summary  string `json:"summary"`
-	// Test names the test that shows it, and Reproduction is a command that fails while it stands.
-	Test         string `json:"test,omitempty"`
-	Reproduction string `json:"reproduction,omitempty"`
-}
-
 // A Step is a piece of a playbook's work. It is recorded when it begins, with no Status, and when it ends.
 // A resume runs the playbook again, and each step that has ended then only gives its Result.
 type Step struct {
@@ -120,6 +110,7 @@ type Step struct {
 	Seconds float64         `json:"seconds,omitempty"`
 	Result  json.RawMessage `json:"result,omitempty"`
 	Stored  string          `json:"stored,omitempty"` // the file that has a Result too long for the journal
+	Tally   *Tally          `json:"tally,omitempty"`
 }
 
 // A step's status.
@@ -132,16 +123,18 @@ const (
 
 // An Outcome is what a playbook that has steps came to.
 type Outcome struct {
-	Status   string          `json:"status"`
-	Verdict  string          `json:"verdict,omitempty"`
-	Summary  string          `json:"summary"`
-	SaysNo   bool            `json:"says_no,omitempty"` // as a gate
-	Facts    [][2]string     `json:"facts,omitempty"`   // each a label and a text
-	Findings []Finding       `json:"findings,omitempty"`
-	Next     [][2]string     `json:"next,omitempty"`   // each what to do, and our command for it
-	Version  Version         `json:"version,omitzero"` // its result, if that is not its base
-	Config   map[string]any  `json:"config,omitempty"` // for the handoff, over the run's own
-	Data     json.RawMessage `json:"data,omitempty"`   // an object, for --json
+	Status      string          `json:"status"`
+	Verdict     string          `json:"verdict,omitempty"`
+	Summary     string          `json:"summary"`
+	SaysNo      bool            `json:"says_no,omitempty"` // as a gate
+	Facts       [][2]string     `json:"facts,omitempty"`   // each a label and a text
+	Findings    []Finding       `json:"findings,omitempty"`
+	Unconfirmed []Finding       `json:"unconfirmed,omitempty"` // what an agent claimed, and its check did not bear out
+	Coverage    []Item          `json:"coverage,omitempty"`
+	Next        [][2]string     `json:"next,omitempty"`   // each what to do, and our command for it
+	Version     Version         `json:"version,omitzero"` // its result, if that is not its base
+	Config      map[string]any  `json:"config,omitempty"` // for the handoff, over the run's own
+	Data        json.RawMessage `json:"data,omitempty"`   // an object, for --json
 }
 
 // Playbook names what the run does.
@@ -176,6 +169,9 @@ func (s *State) step(step *Step) {
 		s.Steps, s.Doing = append(s.Steps, step), nil
 		if step.Role != "" {
 			s.Spending.end(step.Key, step.Role, s.Baseline)
+		}
+		if step.Tally != nil {
+			s.Inquiry.add(step.Tally)
 		}
 	}
 }

@@ -32,6 +32,7 @@ type State struct {
 	Cluster    *Cluster
 	Steps      []*Step // that have ended
 	Doing      *Step
+	Inquiry    Tally
 	Wait       *Wait // until the next event
 
 	Target        *Target // of the incumbent; nil until that is known
@@ -201,10 +202,11 @@ func (s *State) Best() *Iteration {
 
 // History returns the snapshot, and then each version that this run or its chain has kept.
 func (s *State) History() []Version {
-	history := append(slices.Clone(s.Start.Chain.Earlier), s.Start.Base)
+	history := slices.Clone(s.Start.Chain.Earlier)
 	if s.Start.Unseeded.Commit != "" {
-		history = []Version{s.Start.Unseeded, s.Start.Base}
+		history = append(history, s.Start.Unseeded)
 	}
+	history = append(history, s.Start.Base)
 	for _, it := range s.Kept {
 		history = append(history, it.Version())
 	}

@@ -9,7 +9,11 @@ import (
 	"path/filepath"
 
 	"autoresearch/internal/agent"
+	"autoresearch/internal/budget"
+	"autoresearch/internal/contract"
+	"autoresearch/internal/git"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/suite"
 	"autoresearch/internal/workspace"
 )
 
@@ -22,12 +26,15 @@ type Question struct {
 	Also    func(answer []byte) error // optional; what the schema cannot say
 	Version journal.Version
 	Writes  bool // it may run commands and change files
+	// Bare has it asked in an empty room instead, with no tools; or with Searches, only its own search of the web.
+	Bare, Searches bool
 }
 
 // An Answer is valid under its question's schema, unless it has a Failure.
 type Answer struct {
 	JSON    json.RawMessage  `json:"json,omitempty"`
 	Changes []workspace.File `json:"changes,omitempty"` // with paths relative to the project
+	Queries []string         `json:"queries,omitempty"` // that it searched for
 	Failure string           `json:"failure,omitempty"`
 }
 
@@ -51,15 +58,48 @@ func (l *Loop) ask(ctx context.Context, it *journal.Iteration, name, log string,
 	if err != nil {
 		return a, err
 	}
-	schema.Also = q.Also
+	schema.Also, q.Attempt, q.Brief = q.Also, max(1, q.Attempt), l.site.Secrets.String(q.Brief)
+	if q.Bare {
+		a, err = l.askInRoom(ctx, name, log, q, schema)
+	} else {
+		a, err = l.askInDraft(ctx, it, name, log, q, schema)
+	}
+	if errors.Is(err, agent.ErrFailed) || errors.Is(err, workspace.ErrUnfit) {
+		return Answer{Failure: l.oneLine(err.Error(), maxHypothesis)}, nil
+	}
+	return a, err
+}
+
+func (l *Loop) askInRoom(ctx context.Context, name, log string, q Question, schema *agent.Schema) (Answer, error) {
+	call := suite.Call{
+		Player: suite.Player{Agent: l.agent, Named: l.contract.Agent}, Room: name, Prompt: l.path(log) + ".brief.md",
+		Account: budget.Account{Role: q.Role, Task: name, Attempt: q.Attempt},
+		Prepare: func(task *agent.Task) {
+			task.Brief, task.Schema, task.Transcript = q.Brief, schema, l.path(log)
+			task.Reads, task.Bare, task.Searches = true, true, q.Searches
+		},
+	}
+	for _, script := range (contract.Command{Line: l.contract.Agent.Command}).Scripts(l.project.Dir) { // a command agent needs itself
+		if data, err := os.ReadFile(filepath.Join(l.project.Dir, script)); err == nil && filepath.IsLocal(script) {
+			call.Files = append(call.Files, workspace.File{Path: script, Mode: git.Executable, Data: data})
+		}
+	}
+	var reply agent.Reply
+	var err error
+	stage := l.stage()
+	l.meanwhile(func() { reply, _, err = stage.Play(ctx, call) })
+	return Answer{JSON: reply.Answer, Queries: reply.Queries}, err
+}
+
+func (l *Loop) askInDraft(ctx context.Context, it *journal.Iteration, name, log string, q Question, schema *agent.Schema) (a Answer, err error) {
 	d, err := l.takeDraft()
 	if err != nil {
 		return a, err
 	}
 	defer func() { d.taken = false }()
 	task := l.task(d, it)
-	task.Role, task.Attempt, task.Account.Role, task.Account.Task = q.Role, max(1, q.Attempt), q.Role, name
-	task.Brief, task.Schema, task.Reads, task.InScope, task.Transcript = l.site.Secrets.String(q.Brief), schema, !q.Writes, nil, l.path(log)
+	task.Role, task.Attempt, task.Account.Role, task.Account.Task = q.Role, q.Attempt, q.Role, name
+	task.Brief, task.Schema, task.Reads, task.InScope, task.Transcript = q.Brief, schema, !q.Writes, nil, l.path(log)
 	l.meanwhile(func() {
 		var reply agent.Reply
 		reply, _, err = agent.Persist(ctx, l.agent, func() (agent.Task, error) {
@@ -71,9 +111,6 @@ func (l *Loop) ask(ctx context.Context, it *journal.Iteration, name, log string,
 	})
 	for i := range a.Changes {
 		a.Changes[i].Path = l.project.Rel(a.Changes[i].Path)
-	}
-	if errors.Is(err, agent.ErrFailed) || errors.Is(err, workspace.ErrUnfit) {
-		return Answer{Failure: l.oneLine(err.Error(), maxHypothesis)}, nil
 	}
 	return a, err
 }

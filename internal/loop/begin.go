@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 
 	"autoresearch/internal/brief"
 	"autoresearch/internal/cases"
@@ -46,7 +45,7 @@ func Begin(p *plan.Plan, latest *journal.State, fresh bool) (dir string, err err
 // Outdated reports whether the checkout has changed since a run's chain began, and beginning anew would lose nothing of worth.
 func Outdated(project *workspace.Project, s *journal.State) (bool, error) {
 	mends := s.Terms.Playbook() != journal.Loop && len(s.Start.Chain.Links) == 0 // its misses were at failures that may have gone
-	if len(s.History()) > 1 || len(s.Iterations) > 0 && !mends {
+	if len(s.History()) > 1 || len(s.Iterations) > 0 && !mends || s.Terms.Play.Blind {
 		return false, nil
 	}
 	site, err := plan.Survey(project, s.Terms)
@@ -60,24 +59,29 @@ func Outdated(project *workspace.Project, s *journal.State) (bool, error) {
 // start is a run's first event, but for its name.
 func start(p *plan.Plan) (s journal.Start, err error) {
 	snapshot := workspace.Snapshot{Version: p.From, Head: p.Project.Resolve("HEAD")}
-	if p.From.Commit == "" {
-		if snapshot, err = p.Project.Snapshot(p.Named(), p.Secrets); err != nil {
-			return s, err
-		}
+	switch {
+	case p.From.Commit != "":
+	case p.Terms.Play != nil && p.Terms.Play.Blind:
+		snapshot.Version, err = p.Project.Nothing()
+	default:
+		snapshot, err = p.Project.Snapshot(p.Named(), p.Secrets)
+	}
+	if err != nil {
+		return s, err
 	}
 	s = journal.Start{Chain: p.Chain, Base: snapshot.Version, Head: snapshot.Head, Private: p.Project.Private, Metric: p.Metric(), Seed: rand.Uint32(), Terms: p.Terms}
-	if p.Suite == nil {
-		return s, nil
-	}
 	if len(p.Seeds) > 0 {
-		seeds := slices.Clone(p.Seeds)
-		for i := range seeds {
-			seeds[i].Path = p.Project.InTree(seeds[i].Path)
+		message := "Bring in the skill to begin from"
+		if p.Suite == nil {
+			message = "Add a reproduction of the failure"
 		}
 		s.Unseeded = s.Base
-		if s.Base, err = p.Project.Commit(s.Base, seeds, s.Base.Commit, "Bring in the skill to begin from"); err != nil {
+		if s.Base, err = p.Project.With(s.Base, p.Seeds, message); err != nil {
 			return s, err
 		}
+	}
+	if p.Suite == nil {
+		return s, nil
 	}
 	tree, err := p.Project.Tree(s.Base.Files)
 	if err == nil {

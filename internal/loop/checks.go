@@ -21,6 +21,9 @@ type byChecks struct{ *lane }
 // steadyAfter is how often a failing test must fail at the baseline. One that passes meanwhile is flaky, and is left out.
 const steadyAfter = 3
 
+// reproduction is the key of a check that came with a finding.
+const reproduction = "reproduction"
+
 // A diagnosis is what the checks found in one run on a version.
 type diagnosis struct {
 	diagnose.Report
@@ -86,7 +89,7 @@ func (l byChecks) check(ctx context.Context, o order, version journal.Version, c
 	commands := slices.Clone(l.contract.Play.Commands)
 	for _, f := range l.state.Start.Chain.Findings {
 		if f.Reproduction != "" {
-			commands = append(commands, journal.Command{Key: "reproduction", Line: f.Reproduction})
+			commands = append(commands, journal.Command{Key: reproduction, Line: f.Reproduction})
 		}
 	}
 	log := logName(o.n, o.attempt, fmt.Sprintf("check-%d.%d", l.index, l.status().Steps+1))

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"autoresearch/internal/brief"
+	"autoresearch/internal/diagnose"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/text"
 )
@@ -17,9 +18,7 @@ func (l *Loop) openFindings(d diagnosis) []journal.Finding {
 	open := slices.DeleteFunc(slices.Clone(l.state.Start.Chain.Findings), func(f journal.Finding) bool {
 		return f.Test != "" || f.Reproduction != "" || slices.Contains(d.Closed, f.ID)
 	})
-	slices.SortStableFunc(open, func(a, b journal.Finding) int {
-		return slices.Index(journal.Severities, a.Severity) - slices.Index(journal.Severities, b.Severity)
-	})
+	slices.SortStableFunc(open, func(a, b journal.Finding) int { return a.Rank() - b.Rank() })
 	return open
 }
 
@@ -39,8 +38,16 @@ func (l *Loop) focus(begin *journal.Begin) error {
 
 func (l *Loop) finding(id string) string {
 	all := l.state.Start.Chain.Findings
-	f := all[max(0, slices.IndexFunc(all, func(f journal.Finding) bool { return f.ID == id }))]
-	return fmt.Sprintf("%s, %s: %s %s", f.ID, f.Severity, f.FileLine, text.Head(f.Summary, 2000))
+	return brief.Finding(all[max(0, slices.IndexFunc(all, func(f journal.Finding) bool { return f.ID == id }))])
+}
+
+// reproduced returns the finding that a problem is the failing reproduction of, or nil.
+func (l *Loop) reproduced(p diagnose.Problem) *journal.Finding {
+	all := l.state.Start.Chain.Findings
+	if i := slices.IndexFunc(all, func(f journal.Finding) bool { return f.Reproduction == p.Check }); i >= 0 && p.Kind == reproduction {
+		return &all[i]
+	}
+	return nil
 }
 
 // failing is what an iteration's brief says of the failures, with its own first.
@@ -54,8 +61,13 @@ func (l *Loop) failing(it *journal.Iteration) ([]string, error) {
 	}
 	own := turn(it.Misses, it.Begin.Direction, len(d.Problems))
 	lines := []string{d.Problems[own].String() + "\n\nFrom `" + d.Problems[own].Check + "`:\n" + cmp.Or(d.Problems[own].Detail, d.Problems[own].Message)}
-	for _, p := range slices.Delete(d.Problems, own, own+1) {
-		lines = append(lines, p.String())
+	for i, p := range d.Problems {
+		if f := l.reproduced(p); f != nil { // its cause is known, and may be that of the first too
+			lines[0] += "\n\nReproduced by `" + p.Check + "`: " + brief.Finding(*f)
+		}
+		if i != own {
+			lines = append(lines, p.String())
+		}
 	}
 	return lines, err
 }
@@ -66,7 +78,9 @@ func (l *Loop) left() (left []journal.Finding, err error) {
 	d, err := l.diagnosis(l.state.Best().Judged)
 	for i, p := range d.Problems[:min(len(d.Problems), most)] {
 		left = append(left, journal.Finding{ID: fmt.Sprint("failure-", i+1), Type: "failure", Severity: "high", Summary: l.oneLine(p.String(), maxHypothesis), Test: p.Test})
-		if p.Test == "" {
+		if f := l.reproduced(p); f != nil {
+			left[i] = *f
+		} else if p.Test == "" {
 			left[i].Reproduction = p.Check
 		}
 	}

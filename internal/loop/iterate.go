@@ -46,6 +46,9 @@ func (l *Loop) begin(ctx context.Context) (*journal.Iteration, error) {
 	if err := cmp.Or(l.rest(ctx), l.readHints()); err != nil || l.idle() != nil {
 		return l.idle(), err
 	}
+	if err := l.seekAdvice(ctx); err != nil {
+		return nil, err
+	}
 	n := len(l.state.Iterations) + 1
 	begin, err := l.before(ctx, n)
 	if err == nil && l.briefed && begin.Blocked == "" {

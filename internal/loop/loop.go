@@ -37,6 +37,11 @@ type Observer interface {
 // Each iteration in flight has a goroutine, and they take turns: whoever runs the loop's code holds mu, and
 // lets go of it only within meanwhile or await. So the code reads as if it were alone, but for those two.
 type Loop struct {
+	// WhenStuck, if set before Run, may look for advice outside.
+	WhenStuck func(context.Context, *Stage, Stuck) error
+	advised   *journal.Iteration // the incumbent that it was last called for
+
+	plan     *plan.Plan // of Run
 	site     *plan.Site
 	project  *workspace.Project
 	contract *contract.Contract
@@ -79,7 +84,7 @@ type Loop struct {
 // Run searches with the plan's agent until a limit is reached, and then makes the claim.
 func (l *Loop) Run(ctx context.Context, p *plan.Plan) error {
 	return l.attend(ctx, func() error {
-		l.agent, l.briefed, l.firstWave = p.Researcher(), !p.Agent.Tune, l.contract.Parallel
+		l.plan, l.agent, l.briefed, l.firstWave = p, p.Researcher(), !p.Agent.Tune, l.contract.Parallel
 		if cost := p.Cost(); cost != nil && cost.Buys != nil {
 			l.firstWave = int(cost.Buys.Low)
 		}

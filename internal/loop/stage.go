@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"autoresearch/internal/budget"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/measure"
 	"autoresearch/internal/plan"
@@ -31,21 +32,21 @@ type Stage struct {
 }
 
 // Play has a playbook take its steps, and ends the run with what that comes to.
+// One that is Halted may still return what it has, along with the error.
 func (l *Loop) Play(ctx context.Context, p *plan.Plan, play func(context.Context, *Stage) (journal.Outcome, error)) error {
 	return l.attend(ctx, func() (err error) {
 		l.agent, l.briefed = p.NewAgent(p.Agent), true
 		var outcome *journal.Outcome
-		stage := &Stage{Plan: p, Start: l.state.Start, Dir: l.state.Dir, loop: l}
 		if l.state.Stop != nil && l.state.Stop.Reason != journal.StopDone {
 			return l.finish(ctx)
 		}
 		err = l.stopWhen(ctx, func(ctx context.Context) (err error) {
 			var o journal.Outcome
-			if l.meanwhile(func() { o, err = play(ctx, stage) }); err != nil {
-				return err
+			stage := l.stageFor(p)
+			if l.meanwhile(func() { o, err = play(ctx, stage) }); o.Status != "" {
+				outcome = &o
 			}
-			outcome = &o
-			return &stop{Reason: journal.StopDone}
+			return cmp.Or(err, error(&stop{Reason: journal.StopDone}))
 		})
 		if err != nil {
 			return err
@@ -54,6 +55,20 @@ func (l *Loop) Play(ctx context.Context, p *plan.Plan, play func(context.Context
 		}
 		return l.record(journal.Event{Finish: &journal.Finish{Outcome: outcome}})
 	})
+}
+
+func (l *Loop) stageFor(p *plan.Plan) *Stage {
+	return &Stage{Plan: p, Start: l.state.Start, Dir: l.state.Dir, loop: l}
+}
+
+// Halted names the stop that an error stands for, such as the budget's; "" for any other.
+func Halted(err error) string {
+	if errors.Is(err, budget.ErrSpent) {
+		return journal.StopBudget
+	} else if stop, ok := errors.AsType[*stop](err); ok {
+		return stop.Reason
+	}
+	return ""
 }
 
 // longestResult is the most of a step's result that goes into the journal itself.
@@ -96,7 +111,16 @@ func Step[T any](s *Stage, key, title string, work func(*journal.Step) (T, error
 // store puts a file safely in the run's folder, before the event that names it.
 func (l *Loop) store(name string, v any) error {
 	data, err := json.Marshal(v)
-	return cmp.Or(err, os.MkdirAll(filepath.Dir(l.path(name)), 0o777), renameio.WriteFile(l.path(name), data, 0o666))
+	return cmp.Or(err, save(l.path(name), data))
+}
+
+func save(path string, data []byte) error {
+	return cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), renameio.WriteFile(path, data, 0o666))
+}
+
+// Save puts a file in the run's folder, and returns its path.
+func (s *Stage) Save(name string, data []byte) (string, error) {
+	return s.Path(name), save(s.Path(name), data)
 }
 
 func (l *Loop) load(name string, v any) error {
@@ -106,6 +130,24 @@ func (l *Loop) load(name string, v any) error {
 	}
 	if err != nil {
 		return fmt.Errorf("the run's record is damaged: %w\nhint: begin anew with --fresh", err)
+	}
+	return nil
+}
+
+// Scrub takes out of the logs and the stored steps the secrets that the run has learned since it wrote them.
+func (s *Stage) Scrub() error {
+	for _, folder := range []string{"logs", "steps"} {
+		files, _ := os.ReadDir(s.Path(folder)) // it may have none
+		for _, f := range files {
+			path := filepath.Join(s.Path(folder), f.Name())
+			data, err := os.ReadFile(path)
+			if err == nil && s.Secrets.Contains(data) {
+				err = save(path, []byte(s.Secrets.Values(string(data))))
+			}
+			if err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -135,6 +177,7 @@ type Trial struct {
 	Commands []journal.Command
 	Seed     int
 	Offline  bool
+	Timeout  time.Duration // by default limits.verify, or an hour
 	Env      []string
 }
 
@@ -147,7 +190,7 @@ func (s *Stage) Check(ctx context.Context, step *journal.Step, c Trial) (measure
 	}
 	r := measure.Request{
 		Set: journal.Verify, Files: c.Version.Files, Seed: seed(s.Start.Seed, journal.Verify, c.Seed), Own: true, Offline: c.Offline, Env: c.Env,
-		Timeout: cmp.Or(l.contract.Limits.Verify, time.Hour), Log: s.log(step),
+		Timeout: cmp.Or(c.Timeout, l.contract.Limits.Verify, time.Hour), Log: s.log(step),
 	}
 	all, err := bench.Check(ctx, r, c.Commands...)
 	if setup, ok := errors.AsType[*workspace.SetupError](err); ok {

@@ -126,12 +126,16 @@ func (p *Plan) NeedAgent() error {
 	return nil
 }
 
-// AgentReady fails if an agent lacks its program or its key.
+// AgentReady fails if an agent lacks its program or its key, or research has no search.
 func (p *Plan) AgentReady() error {
 	for _, player := range p.Players() {
 		if player.Offer != nil && player.Offer.Missing != nil {
 			return player.Offer.Missing
 		}
+	}
+	if p.MustSearch() {
+		_, err := p.Search()
+		return err
 	}
 	return nil
 }

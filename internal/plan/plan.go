@@ -56,9 +56,9 @@ func MakeFrom(project *workspace.Project, terms journal.Terms, from journal.Vers
 		return nil, err
 	}
 	p := &Plan{Site: site, Agent: site.Contract.Agent, From: from}
-	steps := []func() error{p.findFiles, p.findOrigin, p.findScope, p.findHidden, p.findSuite, p.findCast, p.findAgent}
+	steps := []func() error{p.findFiles, p.findOrigin, p.findScope, p.findHidden, p.findSuite, p.findCast, p.findAgent, p.findSearch}
 	if terms.HasSteps() { // it changes nothing, so it has no scope to check
-		steps = []func() error{p.findAgent}
+		steps = []func() error{p.findAgent, p.findSearch}
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {

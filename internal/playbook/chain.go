@@ -86,10 +86,10 @@ func (lib Library) Next(ended report.Run) (*Link, error) {
 
 // Actionable leaves out the findings that only inform.
 func Actionable(findings []journal.Finding) []journal.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool { return f.Severity == "info" || f.Type == "caution" })
+	return slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool { return f.Severity == "info" || f.Type == "caution" || !f.Stands() })
 }
 
-const maxHandoff = 4 << 20
+const maxHandoff = 16 << 20
 
 // ReadHandoff reads a handoff.json, which anyone may have written or edited.
 func ReadHandoff(path string) (h report.Handoff, err error) {

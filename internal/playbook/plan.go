@@ -14,7 +14,6 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
 	"autoresearch/internal/refuse"
-	"autoresearch/internal/screen"
 	"autoresearch/internal/workspace"
 )
 
@@ -32,11 +31,18 @@ func (lib Library) Plan(project *workspace.Project, link Link) (p *plan.Plan, er
 	var terms journal.Terms
 	if d := lib[link.Name]; d != nil {
 		var r *Request
-		if r, err = Read(project, link.Flags, link.Before()); err == nil {
+		if from := link.Flags.One("from"); from != "" && d.Takes("from") && !slices.Contains(link.Before(), d.Name) {
+			link.Chain.Findings, err = withFindingsIn(from, link.Chain.Findings)
+		}
+		if err == nil {
+			r, err = d.read(project, link.Flags, link.Before())
+		}
+		if err == nil {
 			terms, err = d.Terms(r, link.Play)
 		}
-		if from := link.Flags.One("from"); err == nil && from != "" && d.Takes("from") && !slices.Contains(link.Before(), d.Name) {
-			link.Chain.Findings, err = withFindingsIn(from, link.Chain.Findings)
+		if err == nil && d.Mends {
+			link.Chain.Findings = slices.DeleteFunc(slices.Clone(link.Chain.Findings), func(f journal.Finding) bool { return f.Advice })
+			return planToMend(project, terms, link)
 		}
 	} else {
 		terms, err = loopTerms(project.Dir, link.Play, nil)
@@ -65,7 +71,7 @@ func (lib Library) Resume(project *workspace.Project, s *journal.State, flags jo
 		if terms.USD = o.USD; o.Agent != "" && !play.Agentless {
 			terms.Agent, terms.Found = o.Agent, ""
 		}
-		if play.OnLoop {
+		if play.OnLoop || play.InRounds {
 			terms.Iterations, terms.Parallel = o.Iterations, o.Parallel
 		}
 		err = plan.Renew(&terms, s)
@@ -106,8 +112,8 @@ func (lib Library) Later(p *plan.Plan) (plans []*plan.Plan, err error) {
 
 func planOf(project *workspace.Project, terms journal.Terms, from journal.Version, chain journal.Chain) (*plan.Plan, error) {
 	for _, f := range chain.Findings { // a model may have written it, and it may have been read back from a journal
-		if refused := screen.Command(f.Reproduction); len(refused) > 0 {
-			return nil, refuse.Errorf("the reproduction of %s is refused: %s", f.ID, refused[0].Reason)
+		if why := Refused(f); why != "" {
+			return nil, refuse.Errorf("the reproduction of %s is refused: %s", f.ID, why)
 		}
 	}
 	p, err := plan.MakeFrom(project, terms, from)

@@ -32,6 +32,7 @@ type Definition struct {
 	Mends  bool // it may follow a gate that said no
 	Drafts bool // it writes the contract, so the links after it are approved with that
 	Ships  bool // it takes --approve
+	Blind  bool // it needs none of the project's files
 }
 
 // A Flag is one of a playbook's own. In a chain, any link's flags may be given.
@@ -50,10 +51,14 @@ type Request struct {
 	Project *workspace.Project
 	Flags   journal.Flags
 	Before  []string           // the playbooks earlier in the chain
+	Rest    []string           // this one, and those after it
 	Own     *contract.Contract // the project's, nil if it has none
 	Files   []string
 	Found   toolchain.Found
 }
+
+// Chain names all its links.
+func (r *Request) Chain() []string { return slices.Concat(r.Before, r.Rest) }
 
 // A Setup is what a playbook will do in one project.
 type Setup struct {
@@ -61,6 +66,10 @@ type Setup struct {
 	Commands []journal.Command
 	Protect  []string
 	Agent    Need
+	Rounds   int            // how many it takes at most, if it works in rounds
+	Reads    bool           // it runs nothing, so its copies need no setup
+	Searches bool           // the web
+	Notes    [][2]string    // for the plan
 	Keys     map[string]any // of its contract, besides those that all playbooks have
 }
 
@@ -88,7 +97,18 @@ type Play struct {
 // A Person is the user at a terminal.
 type Person interface {
 	Confirm(ctx context.Context, shown, question string) bool
-	Ask(ctx context.Context, question string) string
+	// Ask is told what Enter alone does.
+	Ask(ctx context.Context, question, enter string) string
+}
+
+// Earlier returns the latest run of a playbook in the chain so far, nil if there is none.
+func (p *Play) Earlier(name string) (*journal.State, error) {
+	for _, link := range slices.Backward(p.Start.Chain.Links) {
+		if link.Playbook == name {
+			return journal.Read(journal.RunFolder(p.Project.Dir, link.Run))
+		}
+	}
+	return nil, nil
 }
 
 // Lines returns the approved commands that have a key.

@@ -16,12 +16,19 @@ import (
 )
 
 // Read returns what playbooks prepare from.
-func Read(project *workspace.Project, flags journal.Flags, before []string) (_ *Request, err error) {
+func Read(project *workspace.Project, flags journal.Flags, before []string) (*Request, error) {
+	return new(Definition).read(project, flags, before)
+}
+
+func (d *Definition) read(project *workspace.Project, flags journal.Flags, before []string) (_ *Request, err error) {
 	r := &Request{Project: project, Flags: flags, Before: before}
 	if r.Own, err = contract.Load(project.Dir); errors.Is(err, contract.ErrMissing) {
 		r.Own = nil
 	} else if err != nil {
 		return nil, err
+	}
+	if d.Blind { // it may be typed in any folder, however large
+		return r, nil
 	}
 	if r.Files, err = project.Files(); err != nil {
 		return nil, err
@@ -54,6 +61,7 @@ func Overrides(flags journal.Flags) (o plan.Flags, err error) {
 
 // Terms are those on which the playbook would run as the link that play describes.
 func (d *Definition) Terms(r *Request, play journal.Play) (terms journal.Terms, err error) {
+	r.Rest = append([]string{d.Name}, play.Then...)
 	setup, err := d.Prepare(r)
 	if err != nil {
 		return terms, err
@@ -70,10 +78,12 @@ func (d *Definition) Terms(r *Request, play journal.Play) (terms journal.Terms, 
 		terms.Found = cmp.Or(plan.Installed()...)
 	}
 	play.Commands, play.Protect, play.OnLoop = setup.Commands, setup.Protect, d.Play == nil
+	play.InRounds, play.Searches, play.Notes = setup.Rounds > 0, setup.Searches, setup.Notes
+	play.Blind = d.Blind && len(r.Before)+len(play.Then) == 0
 	if play.Agentless = setup.Agent == Never || setup.Agent == Perhaps && terms.Agent+terms.Found == ""; play.Agentless {
 		terms.Agent, terms.Found = "", ""
 	}
-	if play.OnLoop {
+	if play.OnLoop || play.InRounds {
 		terms.Iterations, terms.Parallel = o.Iterations, o.Parallel
 	}
 	source, err := json.Marshal(r.keys(setup)) // which is YAML too
@@ -103,6 +113,9 @@ func (r *Request) keys(setup Setup) map[string]any {
 		if c.Workdir != "" {
 			keys["workdir"] = c.Workdir
 		}
+		if c.Research {
+			keys["research"] = true
+		}
 		if c.Limits.USD > 0 {
 			limits["usd"] = c.Limits.USD
 		}
@@ -112,6 +125,15 @@ func (r *Request) keys(setup Setup) map[string]any {
 	}
 	if given := r.Flags["setup"]; given != nil {
 		lists["setup"] = given
+	}
+	if setup.Reads {
+		lists["setup"], lists["link"], lists["cache"] = nil, nil, nil
+	}
+	if setup.Rounds > 0 {
+		limits["iterations"] = setup.Rounds
+	}
+	if web := r.web(); len(web) > 0 {
+		keys["web"] = web
 	}
 	lists["scope"] = r.Flags["scope"]
 	for key, list := range lists {
@@ -125,4 +147,18 @@ func (r *Request) keys(setup Setup) map[string]any {
 	}
 	keys["limits"] = limits
 	return keys
+}
+
+func (r *Request) web() map[string]any {
+	own, web := contract.Web{}, map[string]any{}
+	if r.Own != nil {
+		own = r.Own.Web
+	}
+	if search := cmp.Or(r.Flags.One("search"), own.Search); search != "" {
+		web["search"] = search
+	}
+	if private := slices.Concat(own.Private, r.Flags["allow-private"]); len(private) > 0 {
+		web["private"] = private
+	}
+	return web
 }

@@ -33,7 +33,7 @@ type Files struct {
 // Update follows an event. An iteration adds a row, so its cost does not grow with the run.
 func (f *Files) Update(r Run, e journal.Event) (err error) {
 	switch {
-	case e.Finish != nil, e.Pause != nil, e.Terms != nil, e.Verdict != nil && !f.current:
+	case e.Finish != nil, e.Pause != nil, e.Terms != nil, e.Step != nil && e.Step.Tally != nil, e.Verdict != nil && !f.current:
 		err = r.writeTexts()
 	case e.Verdict != nil:
 		if err = appendTo(filepath.Join(r.Dir, tsvFile), row(r.Iteration(e.N))); err != nil {

@@ -27,11 +27,12 @@ type Glance struct {
 	Steps                    []Step
 
 	// For a playbook.
-	HasSteps bool
-	Taken    int // steps
-	Chain    string
-	Facts    [][2]string
-	Findings []journal.Finding
+	HasSteps                      bool
+	Taken                         int // steps
+	Chain                         string
+	Facts                         [][2]string
+	Findings, Unconfirmed, Advice []journal.Finding
+	Coverage                      []journal.Item
 }
 
 // A Gauge is a condition on which the run stops, and how near it is.
@@ -62,7 +63,8 @@ func (r Run) Glance() Glance {
 		Result: r.result(), Skills: r.skills(), Claim: r.claim(), Cost: r.cost(), Need: r.need(), Cautions: r.Cautions(), Gauges: r.gauges(),
 	}
 	g.Ending = strings.TrimLeft(strings.TrimPrefix(g.Ending, g.Stage), ": ")
-	g.HasSteps, g.Chain, g.Findings = r.Terms.HasSteps(), r.chain(), r.Findings()[:min(len(r.Findings()), mostListed)]
+	g.HasSteps, g.Chain, g.Findings = r.Terms.HasSteps(), r.chain(), r.Findings()
+	g.Unconfirmed, g.Advice, g.Coverage = r.Unconfirmed(), r.Advice(), r.Coverage()
 	if g.HasSteps {
 		g.Metric, g.Direction, g.Taken = r.Terms.Playbook(), "", len(r.Steps)
 	}
@@ -114,6 +116,9 @@ func (r Run) gauges() (all []Gauge) {
 	}
 	if done := len(r.Done()); r.limit() != contract.Unlimited && !r.Terms.HasSteps() {
 		add(journal.StopIterations, "Iterations", fmt.Sprintf("%d of %d", done, r.limit()), float64(done)/float64(max(1, r.limit())))
+	}
+	if play := r.Terms.Play; play != nil && play.InRounds && limits.Iterations > 0 {
+		add(journal.StopIterations, "Rounds", fmt.Sprintf("%d of %d", r.Inquiry.Round, limits.Iterations), float64(r.Inquiry.Round)/float64(limits.Iterations))
 	}
 	if limits.USD > 0 {
 		add(journal.StopBudget, "Budget", text.Dollars(total.USD())+" of "+text.Dollars(limits.USD), total.USD()/limits.USD)

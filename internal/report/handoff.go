@@ -12,16 +12,17 @@ import (
 
 // A Handoff is a run's result, for whatever works on it next.
 type Handoff struct {
-	Version    string            `json:"version"`
-	Source     string            `json:"source"`
-	Timestamp  time.Time         `json:"timestamp"`
-	Status     string            `json:"status"`
-	ResultsTSV string            `json:"results_tsv"`
-	Config     map[string]any    `json:"config"`
-	Findings   []journal.Finding `json:"findings"`
-	Verdict    string            `json:"verdict,omitempty"`
-	Commit     string            `json:"commit"` // the result
-	Claim      *journal.Claim    `json:"claim"`
+	Version     string            `json:"version"`
+	Source      string            `json:"source"`
+	Timestamp   time.Time         `json:"timestamp"`
+	Status      string            `json:"status"`
+	ResultsTSV  string            `json:"results_tsv"`
+	Config      map[string]any    `json:"config"`
+	Findings    []journal.Finding `json:"findings"`
+	Unconfirmed []journal.Finding `json:"unconfirmed,omitempty"`
+	Verdict     string            `json:"verdict,omitempty"`
+	Commit      string            `json:"commit"` // the result
+	Claim       *journal.Claim    `json:"claim"`
 }
 
 // HandoffFile is where it is written.
@@ -44,10 +45,11 @@ func (r Run) Handoff() Handoff {
 		delete(h.Config, "metric")
 		delete(h.Config, "direction")
 		delete(h.Config, "verify")
+		h.Findings, h.Unconfirmed = append(h.Findings, r.Findings()...), r.Unconfirmed()
 	}
 	switch o := r.Outcome(); {
 	case o != nil:
-		h.Status, h.Verdict, h.Findings = o.Status, o.Verdict, append(h.Findings, o.Findings...)
+		h.Status, h.Verdict = o.Status, o.Verdict
 		maps.Copy(h.Config, o.Config)
 	case r.Finish != nil && r.Terms.HasSteps() && r.Stop.Reason != journal.StopStopped:
 	case r.Finish != nil:

@@ -99,10 +99,12 @@ func (r Run) Markdown() string {
 		b.WriteString("\n" + text.Fence(r.Pause.Error))
 	}
 	r.cautionary(&b)
-	r.findings(&b, "Still failing")
+	listed(&b, "Still failing", r.Findings())
 	r.kept(&b, true)
 	r.claimedCases(&b)
 	r.notKept(&b)
+	listed(&b, "What it found on the web when it was stuck", r.Advice())
+	r.inquiry(&b)
 	r.costs(&b)
 	r.next(&b)
 	return b.String()

@@ -69,7 +69,7 @@ func describeEstimate(p *plan.Plan, cost *plan.Cost) string {
 	case once.High > 0:
 		s += " and " + between(once.Low, once.High) + " for the baseline and the claim"
 	}
-	if n := float64(p.Contract.Limits.Iterations); cost.MostCalls != nil {
+	if n := float64(p.Contract.Limits.Iterations); cost.MostCalls != nil && !p.Terms.HasSteps() {
 		s += ", so " + between(once.Low+n*each.Low, once.High+n*each.High) + " for all"
 	}
 	return s + "\n" + strings.Join(prices, "\n")

@@ -36,6 +36,9 @@ func Plan(out io.Writer, p *plan.Plan, background bool) {
 			if f.Reproduction != "" {
 				lines = append(lines, "it runs "+f.Reproduction)
 			}
+			for _, file := range f.Files {
+				lines = append(lines, "it adds "+file.Path+", which the agent cannot change")
+			}
 		}
 		facts.add("Findings", strings.Join(lines, "\n"))
 	}
@@ -59,6 +62,7 @@ func Plan(out io.Writer, p *plan.Plan, background bool) {
 		facts.add("Scripts", strings.Join(slices.Sorted(maps.Keys(p.Terms.Scripts)), ", ")+" (a change to one needs approval again)")
 	}
 	if p.Terms.HasSteps() {
+		describeRounds(facts, p)
 		facts.add("Linked", describeLinks(p))
 	} else if p.Comparing == nil {
 		describeSearch(facts, p)
@@ -88,6 +92,7 @@ func Then(out io.Writer, p *plan.Plan) {
 		facts.add("Scope", strings.Join(p.Contract.Scope, ", "))
 		facts.add("Limits", describeLimits(p.Contract, false))
 	}
+	describeRounds(facts, p)
 	if describeCost(facts, p); len(p.Players()) > 0 || p.Terms.Playbook() == shipping {
 		facts.add("Leaves here", describeEgress(p))
 	}
@@ -102,6 +107,24 @@ func describeCommands(facts rows, c *contract.Contract) {
 			facts.add(cmp.Or(map[string]string{"api": "API", "e2e": "End to end"}[command.Key], capital(command.Key)), command.Line)
 		}
 	}
+}
+
+func describeRounds(facts rows, p *plan.Plan) {
+	c := p.Contract
+	if c.Play == nil || !c.Play.InRounds {
+		return
+	}
+	for _, note := range c.Play.Notes {
+		facts.add(note[0], note[1])
+	}
+	if !c.Play.Blind {
+		facts.add("Scope", strings.Join(c.Scope, ", "))
+	}
+	rounds := "no limit on rounds"
+	if c.Limits.Iterations != contract.Unlimited {
+		rounds = "up to " + text.Count(c.Limits.Iterations, "round")
+	}
+	facts.add("Limits", fmt.Sprintf("%s, and %s at once; each gets %s", rounds, text.Count(c.Parallel, "agent"), text.Duration(c.Limits.Agent)))
 }
 
 func describeSearch(facts rows, p *plan.Plan) {
@@ -313,11 +336,22 @@ func describeEgress(p *plan.Plan) string {
 	}
 	if p.Terms.Playbook() == shipping {
 		lines = append(lines, "a dry run reads from the remote; nothing is pushed or deployed until you approve that too, and then with no sandbox")
+	} else if search, err := p.Search(); err == nil && (p.MustSearch() || p.Contract.Research && !p.Terms.HasSteps()) {
+		line := "queries go to " + search.Name + ", and the pages that they find are fetched"
+		if private := p.Contract.Web.Private; len(private) > 0 {
+			line += ", also from " + strings.Join(private, ", ")
+		}
+		if !p.MustSearch() {
+			line = "if it gets stuck, " + line
+		}
+		lines = append(lines, line)
 	} else if p.Cost() == nil {
 		lines = slices.Insert(lines, 0, "autoresearch sends nothing off this machine")
 	}
 	s := strings.Join(slices.Compact(lines), "\n")
-	if !p.Contract.Sandbox.Network && p.Confined() {
+	if p.MustSearch() {
+		return s
+	} else if !p.Contract.Sandbox.Network && p.Confined() {
 		return s + "\nsetup, the agent and hooks can use the network, and the code under test cannot"
 	}
 	return s + "\nthe commands above can use the network"

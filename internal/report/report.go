@@ -89,6 +89,8 @@ func (r Run) result() string {
 	switch {
 	case r.Outcome() != nil:
 		return text.Line(r.Outcome().Summary)
+	case r.Terms.HasSteps() && r.Inquiry.Round > 0:
+		return Progress(journal.Tally{Findings: r.Inquiry.Findings})
 	case r.Terms.HasSteps():
 		return "none yet, after " + text.Count(len(r.Steps), "step")
 	case r.Baseline.Verdict == nil:

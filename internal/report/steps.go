@@ -41,37 +41,12 @@ func (r Run) chain() string {
 	return strings.Join(names, " → ")
 }
 
-// Findings are what a playbook found, or left unmended.
-func (r Run) Findings() []journal.Finding {
-	switch {
-	case r.Outcome() != nil:
-		return r.Outcome().Findings
-	case r.Finish != nil:
-		return r.Finish.Left
-	}
-	return nil
-}
-
-func (r Run) listFindings(most int) string {
-	var lines []string
-	for i, f := range r.Findings() {
-		if i == most {
-			lines = append(lines, fmt.Sprintf("and %d more", len(r.Findings())-most))
-			break
-		}
-		if f.Type != "blocker" { // which is among the facts
-			lines = append(lines, text.Head(text.Line(f.FileLine+" "+f.Summary), 500))
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
 // stepFacts are what to know of a run that has steps, besides its result and its findings.
 func (r Run) stepFacts() (facts [][2]string) {
 	if o := r.Outcome(); o != nil {
 		facts = append(facts, o.Facts...)
 	}
-	return append(facts, [2]string{"Chain", r.chain()}, [2]string{"Cost", r.cost()})
+	return append(facts, [2]string{"Coverage", describeCoverage(r.Coverage())}, [2]string{"Chain", r.chain()}, [2]string{"Cost", r.cost()})
 }
 
 func (r Run) afterSteps() (steps []step) {
@@ -125,7 +100,10 @@ func (r Run) stepLine(n int) string {
 	if l.Failed || l.Outcome == journal.StepWarned {
 		style = bad
 	}
-	return style.Render(fmt.Sprintf("%7d  %-8s %7s", n, l.Outcome, l.Value)) + "  " + l.Words
+	if !r.Terms.HasSteps() { // its number would pass for an iteration's
+		l.ID = ""
+	}
+	return style.Render(fmt.Sprintf("%7s  %-8s %7s", l.ID, l.Outcome, l.Value)) + "  " + l.Words
 }
 
 // A StepDetail is a step with the end of its log.
@@ -162,13 +140,14 @@ func (r Run) stepsTSV() []byte {
 func (r Run) stepsMarkdown() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\n", text.Markdown(r.Contract.Goal))
-	for _, f := range append([][2]string{{"Result", r.result()}, {"Run", r.Start.Run + ", " + r.ending()}}, r.stepFacts()...) {
+	for _, f := range append([][2]string{{"Result", r.result()}, {"Found", r.leading()}, {"Run", r.Start.Run + ", " + r.ending()}}, r.stepFacts()...) {
 		fact(&b, f[0], f[1])
 	}
 	if r.Pause != nil && r.Pause.Error != "" {
 		b.WriteString("\n" + text.Fence(r.Pause.Error))
 	}
-	r.findings(&b, "Findings")
+	listed(&b, "Findings", r.Findings())
+	r.inquiry(&b)
 	fmt.Fprintf(&b, "\n<details><summary>%s</summary>\n\n| Step | Status | Took | What |\n|--:|---|--:|---|\n", text.Count(len(r.Steps), "step"))
 	for n := max(1, len(r.Steps)-4*mostListed); n <= len(r.Steps); n++ {
 		l := r.StepLine(n)
@@ -178,17 +157,4 @@ func (r Run) stepsMarkdown() string {
 	r.costs(&b)
 	r.next(&b)
 	return b.String()
-}
-
-func (r Run) findings(b *strings.Builder, title string) {
-	all := r.Findings()
-	if len(all) > 0 {
-		fmt.Fprintf(b, "\n## %s\n\n", title)
-	}
-	for _, f := range all[:min(len(all), mostListed)] {
-		fmt.Fprintf(b, "- **%s:** %s\n", text.Markdown(f.Severity), text.Markdown(f.FileLine+" "+f.Summary))
-	}
-	if len(all) > mostListed {
-		fmt.Fprintf(b, "\n%s has the other %d.\n", handoffFile, len(all)-mostListed)
-	}
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // Mark stands where a secret was.
@@ -42,6 +44,12 @@ func SecretVariable(name string) bool {
 // A Redactor replaces known secrets and well-known kinds of token with
 // "[redacted]". It is safe for concurrent use. A nil Redactor does nothing.
 type Redactor struct {
+	learning sync.Mutex
+	known    atomic.Pointer[sought]
+}
+
+// What is sought never changes, so that a stream needs no lock to read it.
+type sought struct {
 	values [][]byte
 	// opens holds the first two bytes of everything sought, so that one look-up rules out most positions.
 	opens [256][256]bool
@@ -49,17 +57,30 @@ type Redactor struct {
 
 // NewRedactor returns a Redactor for values. Those shorter than 8 bytes are ignored.
 func NewRedactor(values []string) *Redactor {
-	r := &Redactor{}
+	r, k := &Redactor{}, &sought{}
+	for _, t := range tokens {
+		k.opens[t.prefix[0]][t.prefix[1]] = true
+	}
+	r.known.Store(k)
+	r.Learn(values...)
+	return r
+}
+
+// Learn adds values, as NewRedactor takes them.
+func (r *Redactor) Learn(values ...string) {
+	if len(values) == 0 {
+		return
+	}
+	r.learning.Lock()
+	defer r.learning.Unlock()
+	k := *r.known.Load()
 	for _, v := range values {
-		if len(v) >= minSecret {
-			r.values = append(r.values, []byte(v))
-			r.opens[v[0]][v[1]] = true
+		if len(v) >= minSecret && !slices.ContainsFunc(k.values, func(had []byte) bool { return string(had) == v }) {
+			k.values = append(slices.Clip(k.values), []byte(v))
+			k.opens[v[0]][v[1]] = true
 		}
 	}
-	for _, t := range tokens {
-		r.opens[t.prefix[0]][t.prefix[1]] = true
-	}
-	return r
+	r.known.Store(&k)
 }
 
 // String returns s without its secrets.
@@ -74,7 +95,7 @@ func (r *Redactor) String(s string) string {
 // Values returns s without the exact values. It is for text that is worked on, where what only looks like a token must stay.
 func (r *Redactor) Values(s string) string {
 	if r != nil {
-		for _, v := range r.values {
+		for _, v := range r.known.Load().values {
 			s = strings.ReplaceAll(s, string(v), Mark)
 		}
 	}
@@ -83,7 +104,7 @@ func (r *Redactor) Values(s string) string {
 
 // Contains reports whether data holds one of the exact values.
 func (r *Redactor) Contains(data []byte) bool {
-	return r != nil && slices.ContainsFunc(r.values, func(v []byte) bool { return bytes.Contains(data, v) })
+	return r != nil && slices.ContainsFunc(r.known.Load().values, func(v []byte) bool { return bytes.Contains(data, v) })
 }
 
 // Writer returns a writer that passes text on to w without its secrets. It holds
@@ -94,8 +115,8 @@ func (r *Redactor) Writer(w io.Writer) io.WriteCloser {
 
 // match returns the length of the longest secret that starts b,
 // and whether more input could change that answer.
-func (r *Redactor) match(b []byte, before byte) (n int, undecided bool) {
-	for _, v := range r.values {
+func (k *sought) match(b []byte, before byte) (n int, undecided bool) {
+	for _, v := range k.values {
 		if bytes.HasPrefix(b, v) {
 			n = max(n, len(v))
 		} else if bytes.HasPrefix(v, b) {

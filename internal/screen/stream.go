@@ -54,16 +54,16 @@ func (s *stream) flush(final bool) error {
 // The search goes on inside a match, so that secrets that overlap leave nothing behind.
 func (s *stream) release(final bool) []byte {
 	b, out, done := s.held, s.out[:0], s.covered
-	i := 0
+	i, known := 0, s.r.known.Load()
 	for ; i < len(b); i++ {
-		for opens := &s.r.opens; i+1 < len(b) && !opens[b[i]][b[i+1]]; {
+		for opens := &known.opens; i+1 < len(b) && !opens[b[i]][b[i+1]]; {
 			i++
 		}
 		before := s.before
 		if i > 0 {
 			before = b[i-1]
 		}
-		n, undecided := s.r.match(b[i:], before)
+		n, undecided := known.match(b[i:], before)
 		if undecided && !final {
 			break
 		}

@@ -1,11 +1,13 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"autoresearch/internal/git"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/refuse"
 )
 
 // Git is for questions about the repository.
@@ -51,6 +53,23 @@ func (p *Project) MainBranch(remote string) string {
 		}
 	}
 	return ""
+}
+
+// MergeBase returns the commit that HEAD has last had in common with a ref, by default the main branch.
+func (p *Project) MergeBase(ref string) (string, error) {
+	if p.Private || p.Resolve("HEAD") == "" {
+		return "", refuse.Errorf("there is no commit to compare with: %s has none\nhint: commit a version that works", p.Dir)
+	}
+	ref = cmp.Or(ref, p.MainBranch("origin"), "HEAD")
+	commit := cmp.Or(p.Resolve(ref), p.Resolve("origin/"+ref))
+	if commit == "" {
+		return "", refuse.Errorf("--base: git knows no commit %q\nhint: in a shallow clone, fetch it first", ref)
+	}
+	base, err := p.repo.Run("merge-base", "HEAD", commit)
+	if err != nil {
+		return "", refuse.Errorf("--base: HEAD and %s have no commit in common\nhint: in a shallow clone, `git fetch --unshallow` brings it", ref)
+	}
+	return base, nil
 }
 
 // Subject is a commit in a few words.

@@ -138,6 +138,15 @@ func (p *Project) Snapshot(also []string, secrets *screen.Redactor) (Snapshot, e
 	return s, err
 }
 
+// Nothing returns a version with no files.
+func (p *Project) Nothing() (v journal.Version, err error) {
+	tree, err := p.repo.Write("tree", nil)
+	if v.Files = tree; err == nil {
+		v.Commit, err = p.commit(tree, "", "Begin with no files")
+	}
+	return v, err
+}
+
 func snapshotError(err error) error {
 	return fmt.Errorf("snapshot the checkout: %w\nhint: a file that is not part of the project can go in .gitignore", err)
 }

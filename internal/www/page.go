@@ -1,6 +1,7 @@
 package www
 
 import (
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -32,8 +33,26 @@ func (p Page) Holds(quote string) bool {
 		return false
 	}
 	quote = fold(quote)
-	return strings.Contains(fold(p.Text), quote) || strings.Contains(fold(p.All), quote)
+	return has(fold(p.Text), quote) || has(fold(p.All), quote)
 }
+
+// has does not find 5% in 95%, nor 12 in 120.
+func has(page, quote string) bool {
+	digit := func(c byte) bool { return '0' <= c && c <= '9' }
+	for from := 0; ; {
+		i := strings.Index(page[from:], quote)
+		if i < 0 {
+			return false
+		}
+		start, end := from+i, from+i+len(quote)
+		if (start == 0 || !digit(quote[0]) || !digit(page[start-1])) && (end == len(page) || !digit(page[end-1]) || !digit(page[end])) {
+			return true
+		}
+		from = start + 1
+	}
+}
+
+var betweenNumbers = regexp.MustCompile(`(\d)\s+(\d)`)
 
 func longEnough(quote string) bool {
 	words, letters := 0, 0
@@ -68,5 +87,5 @@ func fold(s string) string {
 			return '-'
 		}
 		return r
-	}, norm.NFKC.String(cases.Fold().String(norm.NFKC.String(s))))
+	}, betweenNumbers.ReplaceAllString(norm.NFKC.String(cases.Fold().String(norm.NFKC.String(s))), "$1|$2"))
 }

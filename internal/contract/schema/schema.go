@@ -48,7 +48,11 @@ func Contract() *jsonschema.Schema {
 		key{"lanes", &form{AnyOf: []*form{count(1), list(named(scalar()))}}, "Places to measure at once: a number, or a list with the variables of each"},
 		key{"slurm", cluster(), "Measure in Slurm jobs. It needs a workdir that the nodes share"},
 		key{"search", word("auto", contract.Climb, contract.Wide), "wide also builds on what was not kept; auto does once a model is stuck; climb never does"},
-		key{"research", word(false), "Whether a stuck run may search the web. This version supports only false"},
+		key{"research", boolean(), "Whether a stuck run may search the web without asking"},
+		key{"web", mapping(
+			key{"search", scalar("auto", contract.OwnSearch, contract.Brave, "http://localhost:8888"), "The agent program's own search, Brave's, or the address of a SearXNG"},
+			key{"private", list(scalar()), "Hosts and address ranges that pages may be fetched from, although they are private"},
+		), "How research reaches the web"},
 	)
 	s.Schema, s.Title = "http://json-schema.org/draft-07/schema#", contract.File
 	s.Type, s.Types, s.Required = "object", nil, []string{"goal"}

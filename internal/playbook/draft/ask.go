@@ -61,7 +61,7 @@ func (w *drafting) ask(ctx context.Context, n int, before *draft, trouble string
 			if step.Detail = t.Question; w.Person == nil {
 				return "", nil
 			}
-			return w.Secrets.String(w.Person.Ask(ctx, t.Question)), context.Cause(ctx)
+			return w.Secrets.String(w.Person.Ask(ctx, t.Question, "leaves it to the agent")), context.Cause(ctx)
 		})
 		if w.said = append(w.said, exchange{t.Question, said}); err != nil {
 			return nil, "", false, err
@@ -72,7 +72,7 @@ func (w *drafting) ask(ctx context.Context, n int, before *draft, trouble string
 func (w *drafting) call(ctx context.Context, step *journal.Step, n int, before *draft, trouble string) (t turn, err error) {
 	mayAsk, flags := w.Person != nil && len(w.said) < mostQuestions, w.Play.Flags
 	page := map[string]any{
-		"Goal": flags.One("goal"), "Found": w.Found, "Said": w.said, "MayAsk": mayAsk, "Trouble": trouble, "Findings": w.Start.Chain.Findings,
+		"Goal": flags.One("goal"), "Found": w.Found, "Said": w.said, "MayAsk": mayAsk, "Trouble": trouble, "Findings": w.findings,
 		"Given": journal.Flags{"metric": flags["metric"], "direction": flags["direction"], "target": flags["target"], "verify": flags["verify"],
 			"scope": flags["scope"], "guard": flags["guard"], "setup": flags["setup"]}.Spell(),
 	}

@@ -119,13 +119,53 @@ const mostDrafts = 3
 type drafting struct {
 	*playbook.Play
 	*playbook.Request
-	said []exchange // with the user
+	said     []exchange // with the user
+	findings []journal.Finding
 }
 
-func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) {
-	w := &drafting{Play: p}
+func play(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
+	w := &drafting{Play: p, findings: p.Start.Chain.Findings}
+	d, t, err := w.find(ctx)
+	switch {
+	case err != nil:
+		return journal.Outcome{}, err
+	case d == nil:
+		return failed(t.Trouble), nil
+	}
+	return w.adopt(*d, t)
+}
+
+// Propose is for another playbook. It returns the files of a contract that names a program and has been
+// seen to work, and how that went; or none, and why. It writes nothing to the project.
+func Propose(ctx context.Context, p *playbook.Play, findings []journal.Finding, program string) (_ []workspace.File, how string, _ error) {
+	own := *p
+	own.Flags = journal.Flags{"goal": {p.Contract.Goal}}
+	for name, values := range p.Flags {
+		if name != "iterations" { // those are its rounds
+			own.Flags[name] = values
+		}
+	}
+	d, t, err := (&drafting{Play: &own, findings: findings}).find(ctx)
+	if d == nil {
+		return nil, t.Trouble, err
+	}
+	d.Program = program
+	c, err := scaffold.Contract(d.Answers)
+	if err != nil {
+		return nil, "", err
+	}
+	return d.filesWith(c), fmt.Sprintf("it was tried as `check` would: %s is %s, to %s", c.Metric.Name, text.Number(t.Value), c.Metric.Direction), nil
+}
+
+func (d draft) filesWith(c *contract.Contract) []workspace.File {
+	return append(slices.Clip(d.Files), workspace.File{Path: contract.File, Mode: git.Regular, Data: []byte(c.Source)})
+}
+
+// find returns a draft that works, or nil and the trial of the last.
+func (w *drafting) find(ctx context.Context) (_ *draft, last trial, err error) {
+	p := w.Play
 	if w.Request, err = playbook.Read(p.Project, p.Flags, nil); err != nil {
-		return o, err
+		return nil, last, err
 	}
 	d, err := loop.Step(p.Stage, "recipe", "Look for a recipe", func(step *journal.Step) (*draft, error) {
 		d := withoutModel(w.Request)
@@ -134,24 +174,23 @@ func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) 
 		}
 		return d, nil
 	})
-	var last trial
 	for n := 0; err == nil; n++ {
 		if d != nil && last.Trouble == "" {
 			if last, err = w.try(ctx, n, *d); err != nil {
-				return o, err
+				return nil, last, err
 			} else if last.Trouble == "" {
-				return w.adopt(*d, last)
+				return d, last, nil
 			}
 		}
 		if n == mostDrafts || p.Contract.Play.Agentless {
-			return failed(last.Trouble), nil
+			return nil, last, nil
 		}
 		var silent bool
 		if d, last.Trouble, silent, err = w.ask(ctx, n+1, d, last.Trouble); silent {
-			return failed(last.Trouble), err
+			break
 		}
 	}
-	return o, err
+	return nil, last, err
 }
 
 func failed(why string) journal.Outcome {
@@ -167,7 +206,7 @@ func (w *drafting) adopt(d draft, t trial) (journal.Outcome, error) {
 	if err != nil {
 		return journal.Outcome{}, err
 	}
-	files := append(slices.Clip(d.Files), workspace.File{Path: contract.File, Mode: git.Regular, Data: []byte(c.Source)})
+	files := d.filesWith(c)
 	var names []string
 	for _, f := range files {
 		names = append(names, f.Path)

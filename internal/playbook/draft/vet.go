@@ -6,11 +6,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/git"
+	"autoresearch/internal/playbook"
 	"autoresearch/internal/scaffold"
 	"autoresearch/internal/screen"
 	"autoresearch/internal/text"
@@ -102,8 +102,6 @@ func (w *drafting) protect(d *draft) {
 	d.Protect = slices.Compact(d.Protect)
 }
 
-var shellScript = regexp.MustCompile(`^#!.*\b(ba|da|z)?sh\b`)
-
 // screen refuses the commands and shell scripts that a model wrote. The user's own are theirs to approve.
 func (w *drafting) screen(d draft) (trouble string) {
 	f := w.Play.Flags
@@ -119,7 +117,7 @@ func (w *drafting) screen(d draft) (trouble string) {
 		}
 	}
 	for _, file := range d.Files {
-		if path.Ext(file.Path) == ".sh" || shellScript.Match(file.Data) {
+		if playbook.IsShell(file.Path, file.Data) {
 			trouble = cmp.Or(trouble, refused(file.Path, string(file.Data)))
 		}
 	}

@@ -79,7 +79,7 @@ func findBase(p *playbook.Play) (journal.Version, error) {
 			step.Detail = "where the chain began"
 			return append(p.Start.Chain.Earlier, p.Start.Base)[0], nil
 		}
-		commit, err := mergeBase(&playbook.Request{Project: p.Project}, ref)
+		commit, err := p.Project.MergeBase(ref)
 		if err != nil {
 			return journal.Version{}, err
 		}

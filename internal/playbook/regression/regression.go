@@ -79,7 +79,7 @@ func prepare(r *playbook.Request) (playbook.Setup, error) {
 		return s, err
 	}
 	if base := r.Flags.One("base"); base != "" || !follows(r.Before) {
-		if _, err := mergeBase(r, base); err != nil {
+		if _, err := r.Project.MergeBase(base); err != nil {
 			return s, err
 		}
 	}
@@ -116,23 +116,6 @@ func prepare(r *playbook.Request) (playbook.Setup, error) {
 
 // follows reports whether the gate judges what a chain has changed, and not what the user has.
 func follows(before []string) bool { return len(before) > 0 && before[0] != name }
-
-func mergeBase(r *playbook.Request, ref string) (string, error) {
-	p := r.Project
-	if p.Private || p.Resolve("HEAD") == "" {
-		return "", refuse.Errorf("regression compares with a commit, and %s has none\nhint: commit a version that works", p.Dir)
-	}
-	ref = cmp.Or(ref, p.MainBranch("origin"), "HEAD")
-	commit := cmp.Or(p.Resolve(ref), p.Resolve("origin/"+ref))
-	if commit == "" {
-		return "", refuse.Errorf("--base: git knows no commit %q\nhint: in a shallow clone, fetch it first", ref)
-	}
-	base, err := p.Git().Run("merge-base", "HEAD", commit)
-	if err != nil {
-		return "", refuse.Errorf("--base: HEAD and %s have no commit in common\nhint: in a shallow clone, `git fetch --unshallow` brings it", ref)
-	}
-	return base, nil
-}
 
 func play(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
 	s, err := settings(p.Flags)

@@ -107,7 +107,7 @@ type attempt struct {
 
 func (r *run) detail(n int) *detail {
 	it := r.Iteration(n)
-	if n > 0 && n <= len(r.Steps) {
+	if r.Terms.HasSteps() && n > 0 && n <= len(r.Steps) {
 		log := attempt{AttemptDetail: report.AttemptDetail{Log: r.StepDetail(n).Log}}
 		return &detail{Line: r.StepLine(n), Step: true, Attempts: []attempt{log}}
 	} else if it == nil || r.Terms.HasSteps() {

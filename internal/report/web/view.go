@@ -48,6 +48,10 @@ var layouts = sync.OnceValue(func() *template.Template {
 		"capital":    func(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] },
 		"hundredths": func(score float64) string { return fmt.Sprintf("%.2f", score) },
 		"plain":      text.Plain,
+		"visible":    text.Visible,
+		"count":      text.Count,
+		"join":       strings.Join,
+		"label":      report.Label,
 		"entries":    entries,
 		"whisker":    whiskerOf,
 	}).ParseFS(sources, "*.html"))

@@ -1,0 +1,93 @@
+package inquiry
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"autoresearch/internal/contract"
+	"autoresearch/internal/journal"
+	"autoresearch/internal/loop"
+	"autoresearch/internal/playbook"
+	"autoresearch/internal/refuse"
+	"autoresearch/internal/text"
+)
+
+// Sift returns the findings that stand and the others, each with what matters most first.
+func (q *Inquiry) Sift() (standing, others []journal.Finding) {
+	return journal.Sift(slices.DeleteFunc(slices.Clone(q.Findings), func(f journal.Finding) bool { return f.Status == Duplicate }))
+}
+
+// Count says how many findings have a status.
+func (q *Inquiry) Count(status string) (n int) {
+	for _, f := range q.Findings {
+		if f.Status == status {
+			n++
+		}
+	}
+	return n
+}
+
+// BySeverity counts findings: "1 critical, 2 low".
+func BySeverity(findings []journal.Finding) string {
+	var counts []string
+	for _, severity := range journal.Severities {
+		if n := len(slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool { return f.Severity != severity })); n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", severity))
+		}
+	}
+	return strings.Join(counts, ", ")
+}
+
+// Conclude adds to a playbook's own outcome what every inquiry reports. Its results are those of the playbook's Play.
+func (q *Inquiry) Conclude(o journal.Outcome) (journal.Outcome, error) {
+	o.Findings, o.Unconfirmed = q.Sift()
+	o.Status, o.Coverage = q.status, q.coverage()
+	switch why := loop.Halted(q.halt); {
+	case why == journal.StopStopped:
+		o.Status, q.ended = journal.UserInterrupt, "it was told to stop"
+	case why != "":
+		o.Status, q.ended = journal.Bounded, "it ran out of "+why
+	}
+	if q.looks == 0 && len(q.Findings) == 0 { // which must not pass for a clean result
+		if o.Summary = "Nothing was looked into, so nothing is known"; o.Status != journal.UserInterrupt {
+			o.Status = journal.Failed
+		}
+	}
+	ended := fmt.Sprintf("after %s: %s", text.Count(q.Round, "round"), q.ended)
+	if q.repeats > 0 {
+		ended += "; " + text.Count(q.repeats, "duplicate") + " dropped"
+	}
+	o.Facts = append(o.Facts, [2]string{"Ended", ended})
+	if q.Code != nil {
+		facts, err := q.Code.account()
+		if err != nil {
+			return journal.Outcome{}, err
+		}
+		o.Facts = append(o.Facts, facts...)
+	}
+	return o, q.halt
+}
+
+// Prepare is what all inquiries have in common.
+func Prepare(r *playbook.Request, s playbook.Setup) (playbook.Setup, error) {
+	s.Agent = playbook.Always
+	for _, glob := range r.Flags["scope"] {
+		if r.Files != nil && !slices.ContainsFunc(r.Files, contract.Globs{strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/")}.Match) && glob != "." {
+			return s, refuse.Errorf("--scope: %s matches no file\nhint: globs are relative to %s, use /, and skip what git ignores", glob, r.Project.Dir)
+		}
+	}
+	if r.Flags.One("iterations") == "0" {
+		return s, refuse.Errorf("--iterations: an inquiry takes at least one round")
+	}
+	return s, nil
+}
+
+// Goal returns what the user has named, or says with an example that it is missing.
+func Goal(r *playbook.Request, example string) (string, error) {
+	if goal := strings.TrimSpace(r.Flags.One("goal")); goal != "" {
+		return goal, nil
+	}
+	name, _, _ := strings.Cut(example, " ")
+	return "", refuse.Errorf("%s needs to be told what it is about\nhint: autoresearch %s", name, example)
+}
