@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"autoresearch/internal/agent/scripted"
+	"autoresearch/internal/cli/clitest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"autoresearch": main}) }
@@ -25,13 +26,16 @@ func TestScripts(t *testing.T) {
 			env.Cd = filepath.Join(env.WorkDir, "project")
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
-			if err := os.MkdirAll(env.Getenv("HOME"), 0o777); err != nil {
+			if err := cmp.Or(os.MkdirAll(env.Getenv("HOME"), 0o777), os.MkdirAll(env.Cd, 0o777)); err != nil {
 				return err
 			}
 			return os.WriteFile(filepath.Join(env.Cd, "run.sh"), []byte("echo METRIC score=10\n"), 0o666)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"model": func(ts *testscript.TestScript, _ bool, args []string) { serve(t, ts, args) },
+			"roles": func(ts *testscript.TestScript, _ bool, args []string) { roles(t, ts, args) },
+			"web":   web, "found": found, "parses": parses,
+			"answer": clitest.Answer, "exits": clitest.Exits, "await": clitest.Await, "commit": clitest.Commit, "latest": clitest.Latest,
 		},
 	})
 }

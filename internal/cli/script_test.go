@@ -14,11 +14,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"autoresearch/internal/cli"
+	"autoresearch/internal/cli/clitest"
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 )
@@ -49,9 +49,9 @@ func TestScripts(t *testing.T) {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"contract": writeContract, "suite": writeSuite, "case": writeCase, "steps": writeSteps, "write": write, "commit": commit,
-			"verdicts": verdicts, "exits": exits, "await": await, "lines": lines, "latest": latest,
-			"origin": origin, "answer": answer, "tool": tool,
+			"contract": writeContract, "suite": writeSuite, "case": writeCase, "steps": writeSteps, "write": write, "commit": clitest.Commit,
+			"verdicts": verdicts, "exits": clitest.Exits, "await": clitest.Await, "lines": lines, "latest": clitest.Latest,
+			"origin": origin, "answer": clitest.Answer, "tool": tool,
 		},
 	})
 }
@@ -194,57 +194,16 @@ func write(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(writeFile(ts.MkAbs(args[0]), strings.Join(args[1:], "\n")+"\n"))
 }
 
-func commit(ts *testscript.TestScript, _ bool, _ []string) {
-	ts.Check(ts.Exec("sh", "-c", "git init -q && git add -A && git commit -qm work"))
-}
-
-// latest sets $RUN, $DIR and $BRANCH, and leaves the status in stdout.
-func latest(ts *testscript.TestScript, _ bool, _ []string) {
-	out := capture(ts, "autoresearch", "status", "--json")
-	var s journal.Status
-	ts.Check(json.Unmarshal(out, &s))
-	ts.Setenv("RUN", s.Run)
-	ts.Setenv("DIR", s.Dir)
-	ts.Setenv("BRANCH", s.Branch)
-	fmt.Fprintf(ts.Stdout(), "%s", out)
-}
-
 // verdicts OUTCOME... compares the latest run's iterations.
 func verdicts(ts *testscript.TestScript, _ bool, want []string) {
 	var s journal.Status
-	ts.Check(json.Unmarshal(capture(ts, "autoresearch", "status", "--json"), &s))
+	ts.Check(json.Unmarshal(clitest.Capture(ts, "autoresearch", "status", "--json"), &s))
 	var got []string
 	for _, e := range s.Iterations {
 		got = append(got, (&journal.Verdict{Status: e.Status, Reason: e.Reason}).Outcome())
 	}
 	if !slices.Equal(got, want) {
 		ts.Fatalf("verdicts are %v, want %v\n%+v", got, want, s.Iterations)
-	}
-}
-
-func capture(ts *testscript.TestScript, args ...string) []byte {
-	out := filepath.Join(ts.Getenv("WORK"), "captured")
-	ts.Check(ts.Exec("sh", append([]string{"-c", `exec "$@" > "$0"`, out}, args...)...))
-	return []byte(ts.ReadFile(out))
-}
-
-// exits CODE COMMAND...
-func exits(ts *testscript.TestScript, _ bool, args []string) {
-	code := 0
-	if exit, ok := errors.AsType[*exec.ExitError](ts.Exec(args[1], args[2:]...)); ok {
-		code = exit.ExitCode()
-	}
-	if strconv.Itoa(code) != args[0] {
-		ts.Fatalf("exit code is %d, want %s", code, args[0])
-	}
-}
-
-// await FILE waits for it to exist.
-func await(ts *testscript.TestScript, _ bool, args []string) {
-	for began := time.Now(); !exists(ts.MkAbs(args[0])); time.Sleep(10 * time.Millisecond) {
-		if time.Since(began) > time.Minute {
-			ts.Fatalf("%s never appeared", args[0])
-		}
 	}
 }
 

@@ -26,7 +26,10 @@ func (q *Inquiry) Settle(ctx context.Context, leads []Lead) (fresh []Lead, err e
 		if lead.ID == "" {
 			lead.ID = q.nextID()
 		}
-		file, _, _ := strings.Cut(lead.FileLine, ":")
+		file := CitationOf(lead.Finding).File
+		if q.Width == 1 { // then all keep their order
+			file = ""
+		}
 		q.Findings, taken, byFile[file] = append(q.Findings, lead.Finding), append(taken, &lead), append(byFile[file], &lead)
 	}
 	// Those of one file take turns, so that a check can know how the others in that place fared.
@@ -40,7 +43,7 @@ func (q *Inquiry) Settle(ctx context.Context, leads []Lead) (fresh []Lead, err e
 		return nil
 	})
 	for _, lead := range taken {
-		if slices.Contains([]string{journal.Confirmed, journal.Assumed, journal.Disproven}, lead.Status) {
+		if slices.Contains([]string{journal.Confirmed, journal.Assumed, journal.Disproven, journal.Inconclusive}, lead.Status) {
 			fresh = append(fresh, *lead)
 		}
 	}
@@ -122,9 +125,11 @@ func (q *Inquiry) merge(lead Lead) bool {
 		switch {
 		case lead.Repeats != "":
 			return had.ID == lead.Repeats
-		case lead.ID != "", unsound(had) && !unsound(lead.Finding):
+		case lead.ID != "":
 			return false
-		case unsound(lead.Finding) && !unsound(had): // the report is to show that it was claimed
+		case had.Status == journal.Rejected && lead.Summary == had.Summary && lead.FileLine == had.FileLine && lead.Quote == had.Quote && lead.Quote != "":
+			return true
+		case unsound(had) != unsound(lead.Finding): // the one may be true, and the report is to show that the other was claimed
 			return false
 		case q.Same != nil:
 			return q.Same(lead.Finding, had)

@@ -57,7 +57,14 @@ func (w *probing) ask(ctx context.Context, open []string) (leads []inquiry.Lead,
 			Type: constraint, Severity: "medium", Summary: q.Answer, Advice: true, Tags: viewpoints.Only([]string{q.Viewpoint}).Names(),
 			Details: [][2]string{{asked, q.Question}},
 		}
-		leads = append(leads, inquiry.Lead{Finding: f, Check: func(ctx context.Context, f *journal.Finding) error { return w.answer(ctx, f, q.Citation) }})
+		if !q.Given() {
+			inquiry.Rule(&f, journal.Assumed, "Neither the user nor the code says so: it is the agent's assumption.")
+		} else if w.Code.Cite(&f, q.Citation) {
+			inquiry.Rule(&f, journal.Confirmed, "It is the agent's reading of that code; the user has not confirmed it.")
+		}
+		unheard := f.Status
+		f.Status = ""
+		leads = append(leads, inquiry.Lead{Finding: f, Check: func(ctx context.Context, f *journal.Finding) error { return w.answer(ctx, f, unheard) }})
 	}
 	for _, c := range inquiry.Few(a.Conflicts, mostQuestions) {
 		leads = append(leads, inquiry.Lead{Finding: w.conflict(c.Between, c.Why)})
@@ -82,14 +89,11 @@ func same(lead, had journal.Finding) bool {
 // byUser is how a constraint was checked that the user gave.
 const byUser = "The user said so."
 
-// answer takes the user's word, else the code's. What neither says is assumed.
-func (w *probing) answer(ctx context.Context, f *journal.Finding, cited inquiry.Citation) error {
+// answer takes the user's word. Without it, a constraint has the status that the code gives it.
+func (w *probing) answer(ctx context.Context, f *journal.Finding, unheard string) error {
 	basis := "assumed"
-	if !cited.Given() {
-		inquiry.Rule(f, journal.Assumed, "Neither the user nor the code says so: it is the agent's assumption.")
-	} else if w.Code.Cite(f, cited) {
+	if f.Status = unheard; unheard == journal.Confirmed {
 		basis = "from " + f.FileLine
-		inquiry.Rule(f, journal.Confirmed, "It is the agent's reading of that code; the user has not confirmed it.")
 	}
 	said, err := w.hear(ctx, f.ID, fmt.Sprintf("%s\n  Suggested, %s: %s", text.Line(f.Detail(asked)), basis, f.Summary))
 	switch {

@@ -26,10 +26,12 @@ function parse(html) {
   return template.content;
 }
 
-/** Puts new content in a place, and the focus back where it was. @param {Element} place @param {Node} content */
+/** Puts new content in a place, with the focus and what was unfolded as they were. @param {Element} place @param {Node} content */
 function swap(place, content) {
   const focused = place.contains(document.activeElement) && document.activeElement.id;
+  const unfolded = [...place.querySelectorAll("details[id][open]")];
   place.replaceChildren(content);
+  for (const { id } of unfolded) document.getElementById(id)?.setAttribute("open", "");
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
