@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -241,4 +242,23 @@ func TestTheDashboardRefusesStrangers(t *testing.T) {
 			t.Errorf("%+v: got %d", c, response.StatusCode)
 		}
 	}
+}
+
+func TestTheDashboardShowsEvidenceAndCoverage(t *testing.T) {
+	s := newSite(t, map[string]string{"page.js": hostile + "\n", "agent.sh": "cat answer.json"})
+	answer, err := json.Marshal(map[string]any{"scenarios": []map[string]any{
+		{"dimension": "security", "title": hostile, "given": hostile, "when": "it is shown", "then": "it is text", "severity": "high", "file": "page.js", "line": 1, "quote": hostile},
+		{"dimension": "scale", "title": "Invented", "given": "a", "when": "b", "then": "c", "severity": "low", "file": "page.js", "line": 1, "quote": "no such code"},
+	}})
+	s.check(err)
+	s.write("answer.json", string(answer))
+	b := s.browser()
+	s.run("scenario", "showing a page", "--iterations", "1", "--agent", "{command: sh agent.sh}", "--yes")
+	b.do(chromedp.EmulateViewport(360, 700), chromedp.Navigate(s.start("http://", "serve")), click("#found summary"))
+	b.sees("#found details[open] pre", hostile)
+	b.sees("#found details[open] dl", "The quoted code stands at page.js:1")
+	b.sees("#unconfirmed", "nowhere in page.js")
+	b.sees("#coverage .found", "1 look, 1 finding")
+	b.until(`document.querySelectorAll("#coverage li").length == 12 && document.documentElement.scrollWidth <= 360`)
+	b.unharmed()
 }

@@ -31,6 +31,7 @@ type part struct {
 	When   []string
 	Once   bool
 	Write  [][2]string // files, first
+	Search string      // with the agent program's own tool, first
 	Answer any         // else it says Text
 	Text   string
 	Hang   bool // the first time, until the caller is gone; it leaves $WORK/hanging
@@ -73,6 +74,9 @@ func roles(t *testing.T, ts *testscript.TestScript, args []string) {
 			arguments, _ := json.Marshal(map[string]string{"path": p.Write[r.Turn][0], "content": p.Write[r.Turn][1]})
 			return scripted.Reply{Tool: "write_file", Arguments: string(arguments)}
 		}
+		if p.Search != "" && r.Turn == 0 {
+			return scripted.Reply{Tool: "WebSearch", Arguments: fmt.Sprintf(`{"query": %q}`, p.Search)}
+		}
 		if p.Once {
 			parts = slices.Delete(parts, i, i+1)
 		}
@@ -80,6 +84,9 @@ func roles(t *testing.T, ts *testscript.TestScript, args []string) {
 			return scripted.Reply{Text: p.Text}
 		}
 		arguments, _ := json.Marshal(p.Answer)
+		if slices.Contains(r.Tools, "StructuredOutput") {
+			return scripted.Reply{Tool: "StructuredOutput", Arguments: string(arguments)}
+		}
 		return scripted.Reply{Tool: "answer", Arguments: string(arguments)}
 	})
 	ts.Setenv("ANTHROPIC_BASE_URL", server.URL)

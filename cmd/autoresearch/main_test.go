@@ -25,11 +25,15 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Cd = filepath.Join(env.WorkDir, "project")
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
+			env.Setenv("PROGRAMS", os.Getenv("AUTORESEARCH_PROGRAMS"))
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			if err := cmp.Or(os.MkdirAll(env.Getenv("HOME"), 0o777), os.MkdirAll(env.Cd, 0o777)); err != nil {
 				return err
 			}
 			return os.WriteFile(filepath.Join(env.Cd, "run.sh"), []byte("echo METRIC score=10\n"), 0o666)
+		},
+		Condition: func(string) (bool, error) { // [programs]; in CI nothing may be skipped
+			return os.Getenv("AUTORESEARCH_PROGRAMS")+os.Getenv("CI") != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"model": func(ts *testscript.TestScript, _ bool, args []string) { serve(t, ts, args) },

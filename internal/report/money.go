@@ -145,7 +145,7 @@ func (r Run) Spent() string {
 
 // outlay is the spend, and the most calls of the agent that remain.
 func (r Run) outlay() string {
-	if !r.paid() || r.limit() == contract.Unlimited || r.Stop != nil || r.Terms.Compare != nil {
+	if !r.paid() || r.limit() == contract.Unlimited || r.Stop != nil || r.Terms.Compare != nil || r.Terms.HasSteps() {
 		return r.Spent()
 	}
 	left := plan.MostCalls(r.Contract, r.Start.Suite, max(0, r.limit()-len(r.Done())))

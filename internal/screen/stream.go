@@ -38,6 +38,9 @@ func (s *stream) Write(p []byte) (int, error) {
 func (s *stream) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.r == nil {
+		return nil
+	}
 	return s.flush(true)
 }
 

@@ -5,7 +5,7 @@ import sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 // Chained is what every playbook takes.
 type Chained struct {
 	In
-	Chain []string `json:"chain,omitempty" jsonschema:"what to run afterwards, in order: run, fix, regression or ship"`
+	Chain []string `json:"chain,omitempty" jsonschema:"what to run afterwards, in order: run, or the names of other playbooks"`
 }
 
 func (in Chained) flags() []string { return each("--chain=", in.Chain...) }
@@ -44,6 +44,54 @@ type shipIn struct {
 
 func (in shipIn) flags() []string { return when(in.ChecklistOnly, "--checklist-only") }
 
+// Scoped is what every playbook takes that reads the project.
+type Scoped struct {
+	Chained
+	Scope []string `json:"scope,omitempty" jsonschema:"globs of the files to read; default: all"`
+}
+
+func (in Scoped) flags() []string {
+	return append(in.Chained.flags(), each("--scope=", in.Scope...)...)
+}
+
+// About is for one that has to be told what it is about.
+type About struct {
+	Scoped
+	Goal string `json:"goal" jsonschema:"the symptom, flow, topic or question, in the user's words"`
+}
+
+func (in About) flags() []string { return append(in.Scoped.flags(), "--goal="+in.Goal) }
+
+type securityIn struct {
+	Scoped
+	Diff bool `json:"diff,omitempty" jsonschema:"review only the files that differ from the main branch"`
+}
+
+func (in securityIn) flags() []string { return append(in.Scoped.flags(), when(in.Diff, "--diff")...) }
+
+type scenarioIn struct {
+	About
+	Format string `json:"format,omitempty" jsonschema:"markdown, json or gherkin"`
+}
+
+func (in scenarioIn) flags() []string {
+	return append(in.About.flags(), each("--format=", in.Format)...)
+}
+
+type researchIn struct {
+	About
+	Since string `json:"since,omitempty" jsonschema:"a date such as 2026-03, before which a source is stale"`
+}
+
+func (in researchIn) flags() []string { return append(in.About.flags(), each("--since=", in.Since)...) }
+
+type improveIn struct {
+	About
+	ICP string `json:"icp,omitempty" jsonschema:"the ideal customer"`
+}
+
+func (in improveIn) flags() []string { return append(in.About.flags(), each("--icp=", in.ICP)...) }
+
 // each gives the flag once for each value that is not empty.
 func each(flag string, values ...string) (flags []string) {
 	for _, value := range values {
@@ -61,4 +109,13 @@ func (s *Server) addPlaybooks(server *sdk.Server) {
 		description: "Say whether the working tree has broken what worked on a base. It needs no model."})
 	add[shipIn](s, server, tool{name: "ship", runs: true, repeats: true,
 		description: "Check a result for a pull request, as far as the dry run. It never ships: it ends with the command for the user to run."})
+	paid := func(name, description string) tool {
+		return tool{name: name, runs: true, description: description + " It calls agents, and may cost money."}
+	}
+	add[About](s, server, paid("debug", "Find the cause of a symptom, with a reproduction that is seen to fail."))
+	add[securityIn](s, server, paid("security", "Review the code for flaws, each quoted and tried by a second agent."))
+	add[scenarioIn](s, server, paid("scenario", "List a flow's edge cases over twelve dimensions."))
+	add[About](s, server, paid("probe", "Question a topic's requirements, answer from the code, and draft a contract."))
+	add[researchIn](s, server, paid("research", "Search the web, and report the claims whose quotes are on the cited pages."))
+	add[improveIn](s, server, paid("improve", "Research what to build next in an area, rank the ideas, and write PRDs."))
 }

@@ -53,7 +53,7 @@ type answer struct {
 type debugging struct {
 	*inquiry.Inquiry
 	found     toolchain.Found
-	explained bool
+	explained string // set once a cause is
 }
 
 func play(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
@@ -63,7 +63,7 @@ func play(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
 	}
 	d := &debugging{found: r.Found}
 	d.Inquiry = &inquiry.Inquiry{
-		Stage: p.Stage, Prefix: "H", Checklist: kinds, Patience: 3, Partial: true, Plan: d.plan, Done: func() bool { return d.explained },
+		Stage: p.Stage, Prefix: "H", Checklist: kinds, Patience: 3, Partial: true, Plan: d.plan, Done: func() string { return d.explained },
 		// One hypothesis may well be tried again with a better experiment.
 		Same: func(lead, had journal.Finding) bool {
 			return lead.Reproduction == had.Reproduction && reflect.DeepEqual(lead.Files, had.Files) && inquiry.Alike(lead.Summary, had.Summary) ||

@@ -82,7 +82,9 @@ func (d *debugging) lead(e experiment) inquiry.Lead {
 	}
 	return inquiry.Lead{Finding: f, Check: func(ctx context.Context, f *journal.Finding) error {
 		err := d.check(ctx, f, e)
-		d.explained = d.explained || f.Status == journal.Confirmed && !e.Partial
+		if f.Status == journal.Confirmed && !e.Partial {
+			d.explained = f.ID + " explains the symptom"
+		}
 		return err
 	}}
 }

@@ -42,8 +42,7 @@ type span struct {
 
 // A Piece is what one agent is given to read.
 type Piece struct {
-	Score int // that of its most promising part
-
+	score int // that of its most promising part
 	spans []span
 	given atomic.Bool
 }
@@ -136,39 +135,41 @@ func (q *Inquiry) Room(most int) int {
 	return most
 }
 
-// Pack makes the pieces anew, with the favoured files first. A file's parts stay together.
+// Pack makes the pieces anew: first of the favoured files, and then of the parts that score best.
 func (c *Code) Pack(favoured []string) {
-	best := map[string]int{}
-	for _, s := range c.spans {
-		best[s.name] = max(best[s.name], s.score)
-	}
+	favour := map[string]int{}
 	for i, name := range favoured {
-		best[name] = 1<<30 - i
+		favour[name] = len(favoured) - i
 	}
 	c.Pieces = nil
 	room := 0
-	for _, s := range slices.SortedStableFunc(slices.Values(c.spans), func(a, b span) int { return cmp.Compare(best[b.name], best[a.name]) }) {
+	for _, s := range slices.SortedStableFunc(slices.Values(c.spans), func(a, b span) int { return cmp.Or(favour[b.name]-favour[a.name], b.score-a.score) }) {
 		if room -= s.size + len(s.name); room < 0 {
-			c.Pieces, room = append(c.Pieces, &Piece{Score: best[s.name]}), c.size()-s.size
+			c.Pieces, room = append(c.Pieces, &Piece{score: s.score}), c.size()-s.size
 		}
 		last := c.Pieces[len(c.Pieces)-1]
-		if n := len(last.spans); n > 0 && last.spans[n-1].name == s.name {
-			last.spans[n-1].to = s.to
-		} else {
-			last.spans = append(last.spans, s)
-		}
+		last.spans = append(last.spans, s)
+	}
+	for _, p := range c.Pieces {
+		slices.SortFunc(p.spans, func(a, b span) int { return cmp.Or(cmp.Compare(a.name, b.name), a.from-b.from) })
 	}
 }
 
-// About scores a part by how many of a topic's words it has. Those in its file's name count more.
+// Prose is the files that only speak of the code.
+var Prose = contract.Globs{"**/*.{md,rst,txt}", "**/{CHANGELOG,LICENSE}*", contract.File}
+
+// About scores a part by the topic's words that it has. Long words count more, as do those in its file's name; prose and tests count half.
 func About(topic string) func(name, part string) int {
 	words := Words(topic)
 	return func(name, part string) (score int) {
-		name, part = strings.ToLower(name), strings.ToLower(part)
+		lower, part := strings.ToLower(name), strings.ToLower(part)
 		for word := range words {
 			if len(word) > 2 {
-				score += 4*min(1, strings.Count(name, word)) + min(2, strings.Count(part, word))
+				score += len(word) * (4*min(1, strings.Count(lower, word)) + min(2, strings.Count(part, word)))
 			}
+		}
+		if Prose.Match(name) || contract.Globs(contract.TestGlobs).Match(name) {
+			return score / 2
 		}
 		return score
 	}
@@ -187,7 +188,7 @@ func (c *Code) Turn() *Piece {
 	if len(c.Pieces) == 0 {
 		return nil
 	}
-	bearing := slices.IndexFunc(c.Pieces, func(p *Piece) bool { return 2*p.Score < c.Pieces[0].Score })
+	bearing := slices.IndexFunc(c.Pieces, func(p *Piece) bool { return 2*p.score < c.Pieces[0].score })
 	if bearing < 0 {
 		bearing = len(c.Pieces)
 	}
@@ -228,12 +229,15 @@ func numbered(source string, from, to int) string {
 // Outline names the files, as far as a brief has room.
 func (c *Code) Outline() string {
 	var names []string
+	named := map[string]bool{}
 	for _, p := range c.Pieces {
 		for _, s := range p.spans {
-			names = append(names, s.name)
+			if !named[s.name] {
+				names, named[s.name] = append(names, s.name), true
+			}
 		}
 	}
-	return text.Head(strings.Join(slices.Compact(names), "\n"), c.size()/8)
+	return text.Head(strings.Join(names, "\n"), c.size()/8)
 }
 
 // Has reports whether the project has a file.
@@ -274,6 +278,7 @@ func (c *Code) account() ([][2]string, error) {
 	if len(unread) == 0 {
 		return [][2]string{read}, nil
 	}
+	read[1] += "; others that it opened itself are not counted"
 	var lines []string
 	for _, why := range slices.Sorted(maps.Keys(byReason)) {
 		lines = append(lines, why+": "+text.Line(text.List(byReason[why], 4)))

@@ -34,8 +34,8 @@ type Inquiry struct {
 	Plan func(context.Context) ([]Visit, error)
 	// Closes says when an item needs no more looks, given how many in a row brought nothing new. By default none does.
 	Closes func(item journal.Item, quiet int) bool
-	// Done, if set, says that the question is answered.
-	Done func() bool
+	// Done, if set, says why it has finished; "" while it has not.
+	Done func() string
 	// Same says whether a lead repeats a finding. By default it does if it is worded Alike.
 	Same func(lead, had journal.Finding) bool
 	// Edit, if set, goes over a round's leads before they are checked.
@@ -90,12 +90,16 @@ func (q *Inquiry) Run(ctx context.Context) error {
 	limit := cmp.Or(q.Rounds, q.Contract.Limits.Iterations)
 	for lean := 0; !q.Halted(); {
 		switch {
-		case q.Done != nil && q.Done():
-			return q.end(journal.Complete, "it has its answer")
+		case q.Done != nil && q.Done() != "":
+			return q.end(journal.Complete, q.Done())
 		case len(q.Open(1)) == 0 && len(q.items) > 0:
 			return q.end(journal.Complete, "the checklist is covered")
 		case q.Patience > 0 && lean >= q.Patience && (q.Partial || !slices.ContainsFunc(q.items, func(i journal.Item) bool { return i.Looks == 0 })):
-			return q.end(journal.Saturated, fmt.Sprintf("%s in a row brought %s new", text.Count(lean, "round"), map[bool]string{false: "nothing", true: "little that was"}[q.Enough > 1]))
+			brought := "nothing new"
+			if q.Enough > 1 {
+				brought = "little that was new"
+			}
+			return q.end(journal.Saturated, text.Count(lean, "round")+" in a row brought "+brought)
 		case len(q.Findings) >= mostFindings:
 			return q.end(journal.Bounded, fmt.Sprintf("it has %d findings, which is the limit", len(q.Findings)))
 		case limit != contract.Unlimited && q.Round >= limit:

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"autoresearch/internal/contract"
 	"autoresearch/internal/playbook/inquiry"
 	"autoresearch/internal/screen"
 	"autoresearch/internal/text"
@@ -18,7 +17,6 @@ var (
 	codeLike = regexp.MustCompile("[_={}\\[\\];<>`\\\\$@]|\\w\\(|::|\\w\\w/\\w\\w|^[~.]*/|^[a-z]{2,}[A-Z][a-z]")
 	declared = regexp.MustCompile(`\b(?:func(?: \([^)]*\))?|def|class|type|fn|function|const|var|let|struct|enum|interface|trait|module)\s+(\w*(?:[a-z0-9][A-Z]|[a-zA-Z]_[a-zA-Z])\w*)`)
 	wordOf   = regexp.MustCompile(`[\pL\d]+`)
-	prose    = contract.Globs{"**/*.{md,rst,txt}", contract.File}
 )
 
 // passage is how many words in a row make a piece of a file.
@@ -64,7 +62,7 @@ func (d *Desk) leaks(queries []string) ([]string, error) {
 		if base := path.Base(name); strings.Contains(base, ".") {
 			blame(words[strings.ToLower(base)], "a file's name")
 		}
-		if prose.Match(name) || inquiry.TooLarge(filepath.Join(d.Project.Dir, name)) {
+		if inquiry.Prose.Match(name) || inquiry.TooLarge(filepath.Join(d.Project.Dir, name)) {
 			continue
 		}
 		f, _ := tree.Read(name)          // a link that leads nowhere has no code

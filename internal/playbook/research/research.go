@@ -93,7 +93,12 @@ func play(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
 	if depth, _ := strconv.Atoi(p.Flags.One("depth")); depth > 0 || len(p.Terms.Play.Then)+len(p.Start.Chain.Links) > 0 { // --iterations is then for another link
 		d.Rounds = max(1, depth)
 	}
-	d.Patience, d.Done = 1, func() bool { return d.Round == cmp.Or(d.Rounds, p.Contract.Limits.Iterations) }
+	d.Patience, d.Done = 1, func() string {
+		if d.Round == cmp.Or(d.Rounds, p.Contract.Limits.Iterations) {
+			return "that is its depth"
+		}
+		return ""
+	}
 	if err := d.Run(ctx); err != nil {
 		return journal.Outcome{}, err
 	}

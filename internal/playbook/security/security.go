@@ -109,7 +109,7 @@ func (r *review) read() error {
 	about := inquiry.About(risky + " " + r.flags.One("goal"))
 	err := r.Read(r.covers, func(name, part string) int {
 		secrets = append(secrets, screen.Literals(part)...)
-		if contract.Globs(slices.Concat(contract.TestGlobs, []string{"**/*.{md,rst,txt}"})).Match(name) {
+		if contract.Globs(contract.TestGlobs).Match(name) || inquiry.Prose.Match(name) {
 			return 0
 		}
 		return 1 + about(name, part)
