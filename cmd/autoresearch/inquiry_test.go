@@ -59,7 +59,9 @@ func roles(t *testing.T, ts *testscript.TestScript, args []string) {
 		i := slices.IndexFunc(parts, func(p *part) bool {
 			return !slices.ContainsFunc(p.When, func(words string) bool { return !strings.Contains(r.Body, words) })
 		})
-		if i < 0 {
+		if slices.Contains(r.Tools, "web_search") { // the provider's, which an agent program's tool calls on
+			return scripted.Reply{Searched: "it", Text: "What was found."}
+		} else if i < 0 {
 			return scripted.Reply{Text: "I have no part for that."}
 		}
 		p := parts[i]

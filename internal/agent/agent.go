@@ -79,6 +79,7 @@ type Task struct {
 	Account    budget.Account
 	Wait       func(context.Context, *Outage) error // returns when it is time to ask again
 	Secrets    *screen.Redactor
+	Unkept     bool   // its replies may hold secrets that are not known yet, so the journal gets none
 	Transcript string // the file for the call's full record
 	// Watch, if set, sees each entry of the transcript as it is made. The tool is "" for all but a call of one.
 	Watch func(tool, text string)

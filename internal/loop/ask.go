@@ -26,6 +26,7 @@ type Question struct {
 	Also    func(answer []byte) error // optional; what the schema cannot say
 	Version journal.Version
 	Writes  bool // it may run commands and change files
+	Unkept  bool // as a Task's
 	// Bare has it asked in an empty room instead, with no tools; or with Searches, only its own search of the web.
 	Bare, Searches bool
 }
@@ -100,6 +101,7 @@ func (l *Loop) askInDraft(ctx context.Context, it *journal.Iteration, name, log 
 	task := l.task(d, it)
 	task.Role, task.Attempt, task.Account.Role, task.Account.Task = q.Role, q.Attempt, q.Role, name
 	task.Brief, task.Schema, task.Reads, task.InScope, task.Transcript = q.Brief, schema, !q.Writes, nil, l.path(log)
+	task.Unkept = q.Unkept
 	l.meanwhile(func() {
 		var reply agent.Reply
 		reply, _, err = agent.Persist(ctx, l.agent, func() (agent.Task, error) {

@@ -110,7 +110,7 @@ const lost = `"lost"`
 // keep returns a reply as the journal has it. A signed thought would be of no use, as the tools will not say quite the same again.
 func (t *turn) keep(parts []model.Part) json.RawMessage {
 	kept, _ := json.Marshal(slices.DeleteFunc(slices.Clone(parts), func(p model.Part) bool { return p.Signed })) // it came from JSON
-	if t.task.Secrets.String(string(kept)) != string(kept) {
+	if t.task.Unkept || t.task.Secrets.String(string(kept)) != string(kept) {
 		return json.RawMessage(lost)
 	}
 	return kept

@@ -163,7 +163,7 @@ func (d *debugging) run(ctx context.Context, step *journal.Step, f journal.Findi
 			return r, err
 		}
 	}
-	c, err := d.Stage.Check(ctx, step, loop.Trial{
+	c, err := d.Check(ctx, step, loop.Trial{
 		Bench: "bench", Version: version, Commands: []journal.Command{{Key: "reproduction", Line: f.Reproduction}}, Timeout: timeLimit,
 	})
 	output := text.Plain(c.Output)

@@ -96,7 +96,7 @@ func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) 
 		o.Facts = append(o.Facts, [2]string{"Assumed", "it is for " + text.Line(w.customer) + "; --icp names the customer"})
 	}
 	o, err = w.Conclude(o, map[string]any{"prds": append([]string{}, prds...)})
-	o.Findings = append(ideas, slices.DeleteFunc(o.Findings, func(f journal.Finding) bool { return f.Type == ideaType })...)
+	o.Findings = slices.Concat(ideas, slices.DeleteFunc(o.Findings, func(f journal.Finding) bool { return f.Type == ideaType }))
 	return o, err
 }
 

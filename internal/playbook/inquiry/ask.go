@@ -35,7 +35,7 @@ func AskFor[A, R any](ctx context.Context, q *Inquiry, c Call, take func(A, loop
 		if c.Brief, err = prompt.Render(c.Role, c.Data); err != nil {
 			return nil, err
 		}
-		answer, err := q.Stage.Ask(ctx, step, c.Question)
+		answer, err := q.Ask(ctx, step, c.Question)
 		if err != nil {
 			return nil, err
 		}

@@ -94,7 +94,7 @@ func (r *review) audit(ctx context.Context, at look) (leads []inquiry.Lead, _ bo
 	v, piece := viewpoints[at.viewpoint], r.Code.Pieces[at.piece]
 	a, err := inquiry.AskFor(ctx, r.Inquiry, inquiry.Call{
 		Key: r.Key(fmt.Sprint("audit-", at.viewpoint+1)), Title: fmt.Sprintf("Review piece %d of %d as %s", at.piece+1, len(r.Code.Pieces), v.Name),
-		Question: loop.Question{Role: "auditor"},
+		Question: loop.Question{Role: "auditor", Unkept: true},
 		Data: prompt.Data{
 			"Viewpoint": v, "Focus": r.flags.One("goal"), "Model": r.model.String(), "Known": inquiry.Known(r.Findings), "Code": r.Code.Show(piece), "Most": mostFlaws,
 		},
