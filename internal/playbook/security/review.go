@@ -142,6 +142,12 @@ func (r *review) masked(a audit, _ loop.Answer) audit {
 	return a
 }
 
+// gravestFirst has a flaw that several reviewers bring be known by its worst harm.
+func gravestFirst(_ context.Context, leads []inquiry.Lead) ([]inquiry.Lead, error) {
+	slices.SortStableFunc(leads, func(a, b inquiry.Lead) int { return a.Rank() - b.Rank() })
+	return leads, nil
+}
+
 // same is true of one weakness at one place. Two lines may well have flaws that are worded alike.
 func same(lead, had journal.Finding) bool {
 	a, b := inquiry.CitationOf(lead), inquiry.CitationOf(had)

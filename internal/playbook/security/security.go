@@ -63,7 +63,7 @@ type review struct {
 
 func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) {
 	r := &review{flags: p.Flags, looked: map[look]bool{}}
-	r.Inquiry = &inquiry.Inquiry{Stage: p.Stage, Prefix: "SEC", Checklist: checklist(), Plan: r.plan, Same: same}
+	r.Inquiry = &inquiry.Inquiry{Stage: p.Stage, Prefix: "SEC", Checklist: checklist(), Plan: r.plan, Same: same, Edit: gravestFirst}
 	if err := r.read(); err != nil {
 		return o, err
 	}
