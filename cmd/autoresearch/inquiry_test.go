@@ -173,3 +173,18 @@ func sarifSchema(ts *testscript.TestScript) gojsonschema.JSONLoader {
 	source := ts.ReadFile(filepath.Join(filepath.Dir(file), "schema.go"))
 	return gojsonschema.NewStringLoader(source[strings.Index(source, "`")+1 : strings.LastIndex(source, "`")])
 }
+
+// hops NAME... compares the playbooks of the latest run's chain, without the conductor.
+func hops(ts *testscript.TestScript, _ bool, want []string) {
+	var s journal.Status
+	ts.Check(json.Unmarshal(clitest.Capture(ts, "autoresearch", "status", "--json"), &s))
+	var got []string
+	for _, link := range append(s.Chain, journal.Link{Playbook: s.Playbook}) {
+		if link.Playbook != journal.Conductor {
+			got = append(got, link.Playbook)
+		}
+	}
+	if !slices.Equal(got, want) {
+		ts.Fatalf("the hops are %v, want %v\n%+v", got, want, s.Chain)
+	}
+}

@@ -78,7 +78,7 @@ func (w *Writer) Write(it *journal.Iteration, mend *Mend) (Brief, error) {
 		Standing:  standing(s),
 		Scope:     strings.Join(c.Scope, ", "),
 		Protected: protected(c),
-		Lessons:   readLessons(w.Project, s.Start.Run),
+		Lessons:   Lessons(w.Project, s.Start.Run),
 		History:   s.Terms.History,
 		Digest:    digest(s, done[:split]),
 		Notes:     notes(s.Notes),

@@ -14,6 +14,7 @@ import (
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/screen"
 	"autoresearch/internal/text"
 )
 
@@ -45,16 +46,22 @@ func loadLessons(project, except string) (notes string, sections []string, err e
 	return strings.TrimSpace(strings.TrimPrefix(parts[0], lessonsTitle)), sections, err
 }
 
-// readLessons returns the user's notes, and then as many of the latest runs as fit.
-func readLessons(project, run string) string {
+// Lessons returns the user's notes, and then as many of the latest other runs as fit.
+func Lessons(project, run string) string {
 	notes, sections, _ := loadLessons(project, run) // a run can do without advice
 	slices.Reverse(sections)
 	return text.Head(strings.TrimSpace(notes+"\n\n"+strings.Join(sections, "\n")), lessonsSize)
 }
 
+// mostRuns is how many the file remembers.
+const mostRuns = 40
+
 // SaveLessons writes down what later runs should know of this one, in place of what it wrote before.
-func SaveLessons(project string, c *contract.Contract, s *journal.State) error {
+func SaveLessons(project string, c *contract.Contract, s *journal.State, secrets *screen.Redactor) error {
 	learned := lessons(s)
+	if s.Terms.HasSteps() {
+		learned = lessonsOf(s.Outcome())
+	}
 	if len(learned) == 0 {
 		return nil
 	}
@@ -66,8 +73,36 @@ func SaveLessons(project string, c *contract.Contract, s *journal.State) error {
 	if notes != "" {
 		parts = append(parts, notes+"\n")
 	}
-	section := fmt.Sprintf("## Run %s: %s\n\n- %s\n", s.Start.Run, text.Head(text.Line(c.Goal), 120), strings.Join(learned, "\n- "))
-	return renameio.WriteFile(lessonsFile(project), []byte(strings.Join(append(append(parts, sections...), section), "\n")), 0o666)
+	title := text.Head(text.Line(c.Goal), 120)
+	if name := s.Terms.Playbook(); name != journal.Loop {
+		title = name + ", " + title
+	}
+	section := screen.Mask(secrets.String(fmt.Sprintf("## Run %s: %s\n\n- %s\n", s.Start.Run, title, strings.Join(learned, "\n- "))))
+	sections = append(sections[max(0, len(sections)-mostRuns+1):], section)
+	return renameio.WriteFile(lessonsFile(project), []byte(strings.Join(append(parts, sections...), "\n")), 0o666)
+}
+
+// lessonsOf a playbook are its own, and its few gravest findings about the code. They have no lines, which would not stay true, and nothing from the web.
+func lessonsOf(o *journal.Outcome) (learned []string) {
+	if o == nil {
+		return nil
+	}
+	add := func(findings []journal.Finding, status, label string, most int) {
+		for _, f := range findings {
+			if f.Status == status && !f.Advice && f.Sources == nil && (f.Type == "bug" || f.Rank() < 2 && f.FileLine != "") && most > 0 {
+				file := f.FileLine[:max(0, strings.LastIndexByte(f.FileLine, ':'))]
+				learned, most = append(learned, text.Line(fmt.Sprintf("%s, in %s: %s", label, file, text.Head(f.Summary, 160)))), most-1
+			}
+		}
+	}
+	if o.Then == nil { // else it only passes them on
+		add(o.Findings, journal.Confirmed, "Found", 4)
+		add(o.Unconfirmed, journal.Disproven, "Ruled out", 3)
+	}
+	for _, lesson := range o.Lessons {
+		learned = append(learned, text.Head(text.Line(lesson), 200))
+	}
+	return learned
 }
 
 // lessons are a run's notable outcomes: the latest few of each kind.

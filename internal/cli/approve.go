@@ -42,7 +42,7 @@ func (a *app) propose(ctx context.Context, p *plan.Plan, background bool) error 
 		fmt.Fprintln(a.stderr)
 	}
 	// Whoever types `plan` is asked about the contract, and not about drafting it in a sandbox.
-	if d := library[p.Terms.Playbook()]; d != nil && d.Drafts && a.interactive() && p.Confined() && !p.Resumes && len(p.Chain.Links) == 0 {
+	if d := library[p.Terms.Playbook()]; d != nil && (d.Drafts && len(p.Chain.Links) == 0 || p.Terms.Play.Drafting) && a.interactive() && p.Confined() && !p.Resumes {
 		if err := plan.Approve(p.Project.Dir, p.Terms); err != nil {
 			return err
 		}
@@ -59,7 +59,11 @@ func (a *app) approve(ctx context.Context, needsAgent bool, plans ...*plan.Plan)
 		if err := p.Require(); err != nil {
 			return err
 		}
-		if unready = cmp.Or(unready, p.AgentReady()); !plan.Approved(dir, p.Terms) {
+		switch unready = cmp.Or(unready, p.AgentReady()); {
+		case plan.Approved(dir, p.Terms):
+		case library.Covered(p):
+			err = cmp.Or(err, plan.Approve(dir, p.Terms)) // so that it can resume
+		default:
 			open = append(open, p.Terms)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"autoresearch/internal/journal"
@@ -92,9 +93,11 @@ func (a *app) follow(ctx context.Context, p *plan.Plan, s handle, o runOptions) 
 		if link == nil {
 			return errors.Join(a.conclude(ctx, p, run, err), missed)
 		}
-		fmt.Fprintln(a.stderr)
-		run.Ending(a.stderr)
-		fmt.Fprintln(a.stderr)
+		if fmt.Fprintln(a.stderr); run.Terms.Playbook() != journal.Conductor || run.Outcome().Verdict != "" { // else its last step has said it
+			run.Followed = true
+			run.Ending(a.stderr)
+			fmt.Fprintln(a.stderr)
+		}
 		if p, err = a.planNext(ctx, p, *link); err != nil {
 			return err
 		}
@@ -111,24 +114,30 @@ func (a *app) planNext(ctx context.Context, before *plan.Plan, link playbook.Lin
 	if err != nil {
 		return nil, fmt.Errorf("%s, next in the chain: %w", link.Name, err)
 	}
-	if d := library[before.Terms.Playbook()]; d != nil && d.Drafts || !plan.Approved(p.Project.Dir, p.Terms) {
+	if p.Terms.Play.Anew { // a yes that was given before the predicate changed is none for it
+		a.yes = false
+	}
+	d := library[before.Terms.Playbook()]
+	if d != nil && d.Drafts || !plan.Approved(p.Project.Dir, p.Terms) && !library.Covered(p) || link.Name == journal.Conductor && d != nil && d.Name == link.Name {
 		return p, a.propose(ctx, p, false)
 	}
-	fmt.Fprintln(a.stderr, "Next:", link.Name)
+	if link.Name != journal.Conductor {
+		fmt.Fprintln(a.stderr, "Next:", link.Name)
+	}
 	return p, a.approve(ctx, true, p)
 }
 
 // work is one link's.
 func (a *app) work(ctx context.Context, l *loop.Loop, p *plan.Plan, approved bool) error {
 	var user playbook.Person
-	if a.interactive() {
+	if a.interactive() && (p.Terms.Play == nil || !p.Terms.Play.Own.On(journal.Unattended)) {
 		user = person{a}
 	}
 	if l.WhenStuck = research.ForStuck(user); !p.Terms.HasSteps() {
 		return l.Run(ctx, p)
 	}
 	return l.Play(ctx, p, func(ctx context.Context, stage *loop.Stage) (journal.Outcome, error) {
-		play := &playbook.Play{Stage: stage, Flags: p.Terms.Play.Flags, Person: user, Approved: approved, Trust: a.trust}
+		play := &playbook.Play{Stage: stage, Flags: p.Terms.Play.All(), Library: library, Person: user, Approved: approved, Trust: a.trust}
 		return library[p.Terms.Playbook()].Play(ctx, play)
 	})
 }
@@ -139,19 +148,21 @@ func (a *app) conclude(ctx context.Context, p *plan.Plan, run report.Run, err er
 		return err
 	}
 	o, d := run.Outcome(), library[p.Terms.Playbook()]
-	if fmt.Fprintln(a.stderr); err == nil && o != nil && o.Status == journal.Complete && d.Drafts && !a.json {
+	if fmt.Fprintln(a.stderr); err == nil && o != nil && o.Version.Commit != "" && d.Drafts && !a.json {
 		a.offerDraft(ctx, p.Project.Dir)
 	}
 	if err := errors.Join(err, a.printStatus(run)); err != nil || p.Terms.Play == nil {
 		return err
 	}
 	var rest string
-	if then := p.Terms.Play.Then; len(then) > 0 {
+	if then := slices.DeleteFunc(slices.Clone(p.Terms.Play.Then), func(name string) bool { return name == journal.Conductor }); len(then) > 0 {
 		rest = ", so the chain stops before " + strings.Join(then, ", ")
 	}
 	switch {
 	case o != nil && o.SaysNo:
 		return fmt.Errorf("%w%s", errGate, rest)
+	case o != nil && o.Ends && o.Status == journal.Failed:
+		return fmt.Errorf("the goal is not met%s", rest)
 	case o != nil && o.Status == journal.Failed, o == nil && p.Terms.HasSteps():
 		return fmt.Errorf("%s came to no result%s", d.Name, rest)
 	case rest != "":

@@ -45,7 +45,14 @@ func Main(args []string, stdin, stdout, stderr *os.File, dial model.Dial) int {
 	a := newApp(args[0], stdin, stdout, stderr)
 	a.dial = dial
 	root := a.root()
-	root.SetArgs(args[1:])
+	line, err := a.frontDoor(root, args[1:])
+	if err != nil {
+		a.fail(err)
+		return exitRefused
+	} else if line == nil {
+		return 0
+	}
+	root.SetArgs(line)
 	command, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
@@ -96,10 +103,11 @@ func (a *app) fail(err error) {
 func (a *app) root() *cobra.Command {
 	var version bool
 	root := &cobra.Command{
-		Use:   "autoresearch",
+		Use:   `autoresearch ["a goal in words"]`,
 		Short: "An agent proposes changes; this program measures them and keeps the gains",
 		Long: "Name a goal and a way to measure it. An agent then tries changes, and autoresearch\n" +
-			"measures each one on a clean copy and puts the gains on a branch.",
+			"measures each one on a clean copy and puts the gains on a branch.\n\n" +
+			"A goal in words goes to the loop, to research or to auto; --classic, --research and --auto force the choice.",
 		Example:       "  autoresearch init\n  autoresearch check\n  autoresearch run\n  autoresearch apply",
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -9,6 +9,7 @@ import (
 
 	"autoresearch/internal/journal"
 	"autoresearch/internal/playbook"
+	"autoresearch/internal/playbook/auto"
 	"autoresearch/internal/playbook/debug"
 	"autoresearch/internal/playbook/draft"
 	"autoresearch/internal/playbook/fix"
@@ -20,12 +21,14 @@ import (
 	"autoresearch/internal/playbook/security"
 	"autoresearch/internal/playbook/ship"
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/report"
 )
 
 // playbooks are in the order of the help. One that is added here has its command, and may be a link of any chain.
 var playbooks = []*playbook.Definition{
 	draft.Definition, fix.Definition, regression.Definition, ship.Definition,
 	debug.Definition, security.Definition, scenario.Definition, probe.Definition, research.Definition, improve.Definition,
+	auto.Definition,
 }
 
 var library = func() playbook.Library {
@@ -107,6 +110,9 @@ func (a *app) play(ctx context.Context, d *playbook.Definition, o runOptions) er
 	if err != nil {
 		return err
 	}
+	if d.Preview != nil && o.typed.On("dry-run") {
+		return a.preview(dir, d, o.typed)
+	}
 	latest, err := a.latestRun(dir, journal.Find, true)
 	if err != nil {
 		return err
@@ -124,4 +130,25 @@ func (a *app) play(ctx context.Context, d *playbook.Definition, o runOptions) er
 		return err
 	}
 	return a.launchChain(ctx, p, nil, o)
+}
+
+// preview calls no model, runs nothing and leaves no run.
+func (a *app) preview(dir string, d *playbook.Definition, flags journal.Flags) error {
+	project, err := openProject(dir, nil)
+	if err != nil {
+		return err
+	}
+	defer project.Close()
+	r, err := playbook.Read(project, flags, nil)
+	if err != nil {
+		return err
+	}
+	facts, document, err := d.Preview(r)
+	if err != nil {
+		return err
+	} else if a.json {
+		return a.printJSON(document)
+	}
+	report.Facts(a.stdout, facts)
+	return nil
 }

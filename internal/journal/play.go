@@ -1,8 +1,12 @@
 package journal
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"autoresearch/internal/text"
@@ -19,14 +23,34 @@ type Play struct {
 	Agentless bool        `json:"agentless,omitempty"`
 	Searches  bool        `json:"searches,omitempty"` // the web
 	Blind     bool        `json:"blind,omitempty"`    // it begins from no files at all
+	Pinned    string      `json:"pinned,omitempty"`   // what else is approved with it, in the playbook's own form
+	Ahead     []string    `json:"ahead,omitempty"`    // links that may follow, to be shown with it
+	Drafting  bool        `json:"drafting,omitempty"` // it only works out what is to be approved
+	Anew      bool        `json:"anew,omitempty"`     // it replaces what was approved, so no earlier yes counts
 	Notes     [][2]string `json:"notes,omitempty"`    // for the plan: each a label and a text
 
 	Flags Flags    `json:"flags,omitempty"` // as typed; every link of a chain gets them all
+	Own   Flags    `json:"own,omitempty"`   // that the link before gave it, over those
 	Then  []string `json:"then,omitempty"`  // the rest of the chain
 	// What the earlier links have spent of the one budget.
 	SpentUSD    float64 `json:"spent_usd,omitempty"`
 	SpentTokens int     `json:"spent_tokens,omitempty"`
 }
+
+// All returns the flags that it goes by.
+func (p Play) All() Flags {
+	flags := Flags{}
+	maps.Copy(flags, p.Flags)
+	maps.Copy(flags, p.Own)
+	maps.DeleteFunc(flags, func(_ string, values []string) bool { return len(values) == 0 })
+	return flags
+}
+
+// Conductor is the name of the playbook that chooses a chain's links. It has a run of its own before and after each.
+const Conductor = "auto"
+
+// Unattended is a flag that only the Conductor gives, to a link that is not to wait for a person.
+const Unattended = "unattended"
 
 // Loop is the name of the link that is a plain run.
 const Loop = "run"
@@ -82,6 +106,7 @@ type Link struct {
 	Run      string   `json:"run"`
 	Playbook string   `json:"playbook"`
 	Status   string   `json:"status"`
+	Summary  string   `json:"summary,omitempty"`
 	Findings []string `json:"findings,omitempty"` // their ids
 }
 
@@ -131,7 +156,11 @@ type Outcome struct {
 	Findings    []Finding       `json:"findings,omitempty"`
 	Unconfirmed []Finding       `json:"unconfirmed,omitempty"` // what an agent claimed, and its check did not bear out
 	Coverage    []Item          `json:"coverage,omitempty"`
-	Next        [][2]string     `json:"next,omitempty"`   // each what to do, and our command for it
+	Next        [][2]string     `json:"next,omitempty"`  // each what to do, and our command for it
+	Then        []string        `json:"then,omitempty"`  // links to come before the rest of the chain
+	Gives       Flags           `json:"gives,omitempty"` // to the first of them
+	Ends        bool            `json:"ends,omitempty"`  // the chain, whatever its status
+	Lessons     []string        `json:"lessons,omitempty"`
 	Version     Version         `json:"version,omitzero"` // its result, if that is not its base
 	Config      map[string]any  `json:"config,omitempty"` // for the handoff, over the run's own
 	Data        json.RawMessage `json:"data,omitempty"`   // an object, for --json
@@ -160,6 +189,18 @@ func (s *State) First() string {
 func (s *State) Step(key string) *Step {
 	if i := slices.IndexFunc(s.Steps, func(step *Step) bool { return step.Key == key }); i >= 0 {
 		return s.Steps[i]
+	}
+	return nil
+}
+
+// Load reads the result of a step that has ended.
+func (s *State) Load(step *Step, result any) (err error) {
+	data := step.Result
+	if step.Stored != "" {
+		data, err = os.ReadFile(filepath.Join(s.Dir, step.Stored))
+	}
+	if err = cmp.Or(err, json.Unmarshal(data, result)); err != nil {
+		return fmt.Errorf("the run's record is damaged: %w\nhint: begin anew with --fresh", err)
 	}
 	return nil
 }

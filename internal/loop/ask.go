@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 
 	"autoresearch/internal/agent"
+	"autoresearch/internal/brief"
 	"autoresearch/internal/budget"
 	"autoresearch/internal/contract"
 	"autoresearch/internal/git"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/suite"
+	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
 )
 
@@ -26,6 +28,8 @@ type Question struct {
 	Also    func(answer []byte) error // optional; what the schema cannot say
 	Version journal.Version
 	Writes  bool // it may run commands and change files
+	// Advised adds the lessons of earlier runs. No role whose word decides a gate is.
+	Advised bool
 	Unkept  bool // as a Task's
 	// Bare has it asked in an empty room instead, with no tools; or with Searches, only its own search of the web.
 	Bare, Searches bool
@@ -58,6 +62,9 @@ func (l *Loop) ask(ctx context.Context, it *journal.Iteration, name, log string,
 	schema, err := agent.NewSchema(q.Schema)
 	if err != nil {
 		return a, err
+	}
+	if lessons := brief.Lessons(l.project.Dir, l.state.Start.Run); q.Advised && lessons != "" {
+		q.Brief += "\n## Lessons from earlier runs\n\nThey are advice, and the code may have changed since.\n\n" + text.Fence(lessons)
 	}
 	schema.Also, q.Attempt, q.Brief = q.Also, max(1, q.Attempt), l.site.Secrets.String(q.Brief)
 	if q.Bare {
@@ -117,6 +124,6 @@ func (l *Loop) askInDraft(ctx context.Context, it *journal.Iteration, name, log 
 	return a, err
 }
 
-func saveBrief(file, brief string) error {
-	return cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(brief), 0o666))
+func saveBrief(file, content string) error {
+	return cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(content), 0o666))
 }

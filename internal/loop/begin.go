@@ -31,7 +31,7 @@ func Begin(p *plan.Plan, latest *journal.State, fresh bool) (dir string, err err
 			return latest.Dir, nil
 		}
 		if c, err := plan.Contract(latest.Terms); err == nil { // a kill may have kept it from saying what it learned
-			if err := brief.SaveLessons(project.Dir, c, latest); err != nil {
+			if err := brief.SaveLessons(project.Dir, c, latest, p.Secrets); err != nil {
 				return "", err
 			}
 		}

@@ -119,7 +119,7 @@ func (l byChecks) diagnose(s *journal.Sample, all []measure.Checked, closed []st
 			return nil
 		}
 		s.Seconds += journal.Seconds(c.Duration)
-		runs = append(runs, diagnose.Run{Kind: c.Key, Line: c.Line, Exit: c.Exit, TimedOut: c.TimedOut, Output: c.Output, Tests: c.Tests, Root: l.bench.Copy.Dir})
+		runs = append(runs, c.Run())
 	}
 	slices.Reverse(runs)
 	d := diagnosis{diagnose.Read(runs), closed}

@@ -242,7 +242,7 @@ func (l *Loop) record(e journal.Event) error {
 func (l *Loop) warnf(format string, args ...any) { l.observer.Warn(fmt.Sprintf(format, args...)) }
 
 func (l *Loop) saveLessons() {
-	if err := brief.SaveLessons(l.project.Dir, l.contract, l.state); err != nil {
+	if err := brief.SaveLessons(l.project.Dir, l.contract, l.state, l.site.Secrets); err != nil {
 		l.warnf("save the lessons: %v", err)
 	}
 }

@@ -53,6 +53,7 @@ func (l *Loop) Play(ctx context.Context, p *plan.Plan, play func(context.Context
 		} else if outcome == nil {
 			return l.finish(ctx)
 		}
+		defer l.saveLessons()
 		return l.record(journal.Event{Finish: &journal.Finish{Outcome: outcome}})
 	})
 }
@@ -88,10 +89,8 @@ func Step[T any](s *Stage, key, title string, work func(*journal.Step) (T, error
 	switch {
 	case err != nil:
 		return result, err
-	case step != nil && step.Stored != "":
-		return result, l.load(step.Stored, &result)
 	case step != nil:
-		return result, json.Unmarshal(step.Result, &result)
+		return result, l.state.Load(step, &result)
 	}
 	step = &journal.Step{Key: key, Title: title, Status: journal.StepOK}
 	if result, err = work(step); err != nil {
@@ -183,10 +182,19 @@ type Trial struct {
 
 // Check runs them in the sandbox, and returns how the last went. If setup fails, it is that which it returns.
 func (s *Stage) Check(ctx context.Context, step *journal.Step, c Trial) (measure.Checked, error) {
+	all, err := s.CheckAll(ctx, step, c)
+	if err != nil {
+		return measure.Checked{}, err
+	}
+	return all[len(all)-1], nil
+}
+
+// CheckAll is Check, and returns how each went.
+func (s *Stage) CheckAll(ctx context.Context, step *journal.Step, c Trial) ([]measure.Checked, error) {
 	l := s.loop
 	bench, err := s.bench(c.Bench, l.shell())
 	if err != nil {
-		return measure.Checked{}, err
+		return nil, err
 	}
 	r := measure.Request{
 		Set: journal.Verify, Files: c.Version.Files, Seed: seed(s.Start.Seed, journal.Verify, c.Seed), Own: true, Offline: c.Offline, Env: c.Env,
@@ -194,13 +202,12 @@ func (s *Stage) Check(ctx context.Context, step *journal.Step, c Trial) (measure
 	}
 	all, err := bench.Check(ctx, r, c.Commands...)
 	if setup, ok := errors.AsType[*workspace.SetupError](err); ok {
-		return measure.Checked{Command: journal.Command{Key: "setup", Line: setup.Command}, Result: setup.Result, Log: r.Log}, nil
+		return []measure.Checked{{Command: journal.Command{Key: "setup", Line: setup.Command}, Result: setup.Result, Log: r.Log}}, nil
 	} else if err != nil {
-		return measure.Checked{}, err
+		return nil, err
 	}
-	last := all[len(all)-1]
-	step.Log, err = filepath.Rel(s.Dir, last.Log)
-	return last, err
+	step.Log, err = filepath.Rel(s.Dir, all[len(all)-1].Log)
+	return all, err
 }
 
 func (s *Stage) bench(name string, shell workspace.Shell) (bench *measure.Bench, err error) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"autoresearch/internal/diagnose"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/proc"
 	"autoresearch/internal/testlog"
@@ -22,6 +23,7 @@ type Checked struct {
 	Stdout string // its end
 	Output string // both streams, as the log has them
 	Log    string
+	Root   string // the folder that it ran in
 }
 
 // Check runs commands on a version, one after another, so that a later one finds what an earlier one built.
@@ -35,7 +37,7 @@ func (b *Bench) Check(ctx context.Context, r Request, commands ...journal.Comman
 		if len(commands) > 1 {
 			r.Log = fmt.Sprintf("%s-%d-%s.log", stem, i+1, command.Key)
 		}
-		checked, stdout := Checked{Command: command, Log: r.Log}, proc.Tail{Size: proc.MaxLog}
+		checked, stdout := Checked{Command: command, Log: r.Log, Root: b.Copy.Dir}, proc.Tail{Size: proc.MaxLog}
 		if checked.Result, checked.Tests, err = b.readTests(ctx, r, command.Line, &stdout); err != nil {
 			return nil, err
 		}
@@ -74,4 +76,9 @@ func (b *Bench) readTests(ctx context.Context, r Request, line string, also io.W
 		}
 	}
 	return result, results, err
+}
+
+// Run is the command as package diagnose reads it.
+func (c Checked) Run() diagnose.Run {
+	return diagnose.Run{Kind: c.Key, Line: c.Line, Exit: c.Exit, TimedOut: c.TimedOut, Output: c.Output, Tests: c.Tests, Root: c.Root}
 }

@@ -24,7 +24,7 @@ func approvalFile(project string, terms journal.Terms) (string, error) {
 	}
 	decisive := journal.Terms{Contract: terms.Contract, Scripts: terms.Scripts, Agent: terms.Agent, Found: terms.Found, Checks: terms.Checks, Compare: terms.Compare}
 	if play := terms.Play; terms.Playbook() != journal.Loop { // each link of a chain is approved for itself
-		decisive.Play = &journal.Play{Name: play.Name, Commands: play.Commands, Protect: play.Protect}
+		decisive.Play = &journal.Play{Name: play.Name, Commands: play.Commands, Protect: play.Protect, Pinned: play.Pinned}
 	}
 	subject, err := json.Marshal(decisive)
 	digest := sha256.Sum256(append([]byte(project+"\x00"), subject...))

@@ -11,6 +11,7 @@ import (
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/report"
+	"autoresearch/internal/text"
 )
 
 // A Library is the playbooks by name. The plain run is a link too, and has no Definition.
@@ -40,6 +41,14 @@ func (lib Library) Upcoming(ended report.Run) []string {
 	then := play.Then
 	if d := lib[play.Name]; d != nil && d.Then != nil && ended.Finish.Outcome != nil {
 		then = slices.Concat(d.Then(ended.State), then)
+	}
+	if o := ended.Outcome(); o != nil && o.Ends {
+		return nil
+	} else if o != nil {
+		then = slices.Concat(o.Then, then)
+	}
+	if len(then) > 0 && then[0] == journal.Conductor && ended.Handoff().Status != journal.UserInterrupt { // it decides what a failure means
+		return then
 	}
 	goesOn := slices.Contains([]string{journal.Complete, journal.Converged, journal.Saturated, journal.Bounded}, ended.Handoff().Status)
 	if len(then) == 0 || !goesOn {
@@ -73,7 +82,10 @@ func (lib Library) Next(ended report.Run) (*Link, error) {
 	if len(link.Then) == 0 {
 		link.Then = nil // as it reads back from the journal
 	}
-	this := journal.Link{Run: ended.Start.Run, Playbook: play.Name, Status: h.Status}
+	this := journal.Link{Run: ended.Start.Run, Playbook: play.Name, Status: h.Status, Summary: text.Head(ended.Gist(), 300)}
+	if o := ended.Outcome(); o != nil && len(o.Gives) > 0 {
+		link.Own = o.Gives
+	}
 	for _, f := range Actionable(h.Findings) {
 		link.Chain.Findings, this.Findings = append(link.Chain.Findings, f), append(this.Findings, f.ID)
 	}

@@ -35,9 +35,10 @@ func (lib Library) Plan(project *workspace.Project, link Link) (p *plan.Plan, er
 			link.Chain.Findings, err = withFindingsIn(from, link.Chain.Findings)
 		}
 		if err == nil {
-			r, err = d.read(project, link.Flags, link.Before())
+			r, err = d.read(project, link.All(), link.Before())
 		}
 		if err == nil {
+			r.From = link.Chain
 			terms, err = d.Terms(r, link.Play)
 		}
 		if err == nil && d.Mends {
@@ -60,7 +61,7 @@ func (lib Library) Resume(project *workspace.Project, s *journal.State, flags jo
 	if terms.Play = &play; s.Finish != nil { // its chain has gone on without it
 		play.Then = nil
 	}
-	o, err := Overrides(play.Flags)
+	o, err := Overrides(play.All())
 	switch {
 	case err != nil:
 	case play.Name == journal.Loop:
@@ -92,12 +93,12 @@ func (lib Library) Later(p *plan.Plan) (plans []*plan.Plan, err error) {
 		return nil, nil
 	}
 	link := Link{Play: *p.Terms.Play, Chain: journal.Chain{Links: slices.Clone(p.Chain.Links)}}
-	for names := slices.Clone(link.Then); ; names = names[1:] {
+	for names := slices.Concat(link.Ahead, link.Then); ; names = names[1:] {
 		d := lib[link.Name]
 		if d != nil && d.MayAdd != nil && !slices.Contains(link.Before(), d.Name) {
 			names = slices.Concat(d.MayAdd(link.Flags), names)
 		}
-		if len(names) == 0 || d != nil && d.Drafts {
+		if len(names) == 0 || d != nil && d.Drafts || names[0] == journal.Conductor || p.Terms.Play.Drafting {
 			return plans, nil
 		}
 		link.Chain.Links = append(link.Chain.Links, journal.Link{Playbook: link.Name})
@@ -173,4 +174,10 @@ func Overridden(had, now journal.Flags) journal.Flags {
 // Repeats reports whether a command line is the one that began a run's chain.
 func Repeats(s *journal.State, name string, flags journal.Flags) bool {
 	return s.Terms.Play != nil && s.First() == name && s.Terms.Play.Flags.Spell(overrides...) == flags.Spell(overrides...)
+}
+
+// Covered reports whether a link that has not begun was approved with the conductor's run that chose it.
+func (lib Library) Covered(p *plan.Plan) bool {
+	conductor, err := Latest(p.Project.Dir, p.Chain, journal.Conductor)
+	return err == nil && conductor != nil && !p.Resumes && plan.Approved(p.Project.Dir, conductor.Terms) && lib[journal.Conductor].Covers(conductor.Terms, p.Terms)
 }

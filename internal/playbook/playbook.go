@@ -28,6 +28,10 @@ type Definition struct {
 	Then func(ended *journal.State) []string
 	// MayAdd names those links beforehand, to be approved.
 	MayAdd func(journal.Flags) []string
+	// Preview, if set, answers --dry-run in place of a run: as facts, and for --json.
+	Preview func(*Request) ([][2]string, any, error)
+	// Covers is the conductor's. It says whether the approval of one of its runs extends to a later link.
+	Covers func(approved, link journal.Terms) bool
 
 	Mends  bool // it may follow a gate that said no
 	Drafts bool // it writes the contract, so the links after it are approved with that
@@ -50,7 +54,8 @@ func (d *Definition) Takes(flag string) bool {
 type Request struct {
 	Project *workspace.Project
 	Flags   journal.Flags
-	Before  []string           // the playbooks earlier in the chain
+	Before  []string // the playbooks earlier in the chain
+	From    journal.Chain
 	Rest    []string           // this one, and those after it
 	Own     *contract.Contract // the project's, nil if it has none
 	Files   []string
@@ -62,15 +67,18 @@ func (r *Request) Chain() []string { return slices.Concat(r.Before, r.Rest) }
 
 // A Setup is what a playbook will do in one project.
 type Setup struct {
-	Goal     string
-	Commands []journal.Command
-	Protect  []string
-	Agent    Need
-	Rounds   int            // how many it takes at most, if it works in rounds
-	Reads    bool           // it runs nothing, so its copies need no setup
-	Searches bool           // the web
-	Notes    [][2]string    // for the plan
-	Keys     map[string]any // of its contract, besides those that all playbooks have
+	Goal           string
+	Commands       []journal.Command
+	Protect        []string
+	Agent          Need
+	Rounds         int  // how many it takes at most, if it works in rounds
+	Reads          bool // it runs nothing, so its copies need no setup
+	Searches       bool // the web
+	Pinned         string
+	Ahead          []string
+	Drafting, Anew bool           // these four as a Play's
+	Notes          [][2]string    // for the plan
+	Keys           map[string]any // of its contract, besides those that all playbooks have
 }
 
 // A Need is whether a playbook calls an agent.
@@ -91,7 +99,8 @@ type Play struct {
 	// Approved is true only of the playbook that was typed with --approve, in the process that it was typed to.
 	Approved bool
 	// Trust returns nil once the user has agreed to the commands of another plan.
-	Trust func(context.Context, *plan.Plan) error
+	Trust   func(context.Context, *plan.Plan) error
+	Library Library
 }
 
 // A Person is the user at a terminal.
@@ -103,9 +112,14 @@ type Person interface {
 
 // Earlier returns the latest run of a playbook in the chain so far, nil if there is none.
 func (p *Play) Earlier(name string) (*journal.State, error) {
-	for _, link := range slices.Backward(p.Start.Chain.Links) {
-		if link.Playbook == name {
-			return journal.Read(journal.RunFolder(p.Project.Dir, link.Run))
+	return Latest(p.Project.Dir, p.Start.Chain, name)
+}
+
+// Latest is Earlier for any chain.
+func Latest(project string, chain journal.Chain, name string) (*journal.State, error) {
+	for _, link := range slices.Backward(chain.Links) {
+		if link.Playbook == name && link.Run != "" { // one that is only planned has no run
+			return journal.Read(journal.RunFolder(project, link.Run))
 		}
 	}
 	return nil, nil

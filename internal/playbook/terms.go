@@ -79,6 +79,7 @@ func (d *Definition) Terms(r *Request, play journal.Play) (terms journal.Terms, 
 	}
 	play.Commands, play.Protect, play.OnLoop = setup.Commands, setup.Protect, d.Play == nil
 	play.InRounds, play.Searches, play.Notes = setup.Rounds > 0, setup.Searches, setup.Notes
+	play.Pinned, play.Ahead, play.Drafting, play.Anew = setup.Pinned, setup.Ahead, setup.Drafting, setup.Anew
 	play.Blind = d.Blind && len(r.Before)+len(play.Then) == 0
 	if play.Agentless = setup.Agent == Never || setup.Agent == Perhaps && terms.Agent+terms.Found == ""; play.Agentless {
 		terms.Agent, terms.Found = "", ""

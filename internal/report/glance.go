@@ -29,6 +29,7 @@ type Glance struct {
 	// For a playbook.
 	HasSteps                      bool
 	Taken                         int // steps
+	Hops                          []Hop
 	Chain                         string
 	Facts                         [][2]string
 	Findings, Unconfirmed, Advice []journal.Finding
@@ -65,6 +66,9 @@ func (r Run) Glance() Glance {
 	g.Ending = strings.TrimLeft(strings.TrimPrefix(g.Ending, g.Stage), ": ")
 	g.HasSteps, g.Chain, g.Findings = r.Terms.HasSteps(), r.chain(), r.Findings()
 	g.Unconfirmed, g.Advice, g.Coverage = r.Unconfirmed(), r.Advice(), r.Coverage()
+	if g.Hops = r.Hops(); g.Hops != nil {
+		g.Chain = ""
+	}
 	if g.HasSteps {
 		g.Metric, g.Direction, g.Taken = r.Terms.Playbook(), "", len(r.Steps)
 	}

@@ -25,6 +25,7 @@ func Plan(out io.Writer, p *plan.Plan, background bool) {
 		facts.add("Read from", origin+"; an "+contract.File+" would take its place")
 	}
 	facts.add("Goal", c.Goal)
+	describeNotes(facts, c)
 	if !p.Terms.HasSteps() {
 		facts.add("Metric", describeMetric(c.Metric))
 	}
@@ -84,6 +85,7 @@ func Then(out io.Writer, p *plan.Plan) {
 	}
 	fmt.Fprintln(out, bold.Render("Then"), p.Terms.Playbook())
 	facts := rows{out, 12}
+	describeNotes(facts, p.Contract)
 	describeCommands(facts, p.Contract)
 	for _, player := range p.Players() {
 		facts.add("Agent", describeAgent(p, player))
@@ -109,13 +111,18 @@ func describeCommands(facts rows, c *contract.Contract) {
 	}
 }
 
+func describeNotes(facts rows, c *contract.Contract) {
+	if c.Play != nil {
+		for _, note := range c.Play.Notes {
+			facts.add(note[0], note[1])
+		}
+	}
+}
+
 func describeRounds(facts rows, p *plan.Plan) {
 	c := p.Contract
 	if c.Play == nil || !c.Play.InRounds {
 		return
-	}
-	for _, note := range c.Play.Notes {
-		facts.add(note[0], note[1])
 	}
 	if !c.Play.Blind {
 		facts.add("Scope", strings.Join(c.Scope, ", "))
@@ -295,7 +302,8 @@ func describeWork(p *plan.Plan) (where, undo string) {
 	}
 	if p.Terms.HasSteps() {
 		return p.Copies, cmp.Or(map[string]string{
-			shipping: "`ship --rollback`", "plan": "it adds " + contract.File + " and what that measures with, which you can delete",
+			journal.Conductor: "your files stay as they are until `apply`, but for a contract that plan may add",
+			shipping:          "`ship --rollback`", "plan": "it adds " + contract.File + " and what that measures with, which you can delete",
 		}[p.Terms.Playbook()], "there is nothing to undo")
 	}
 	if p.Comparing != nil {

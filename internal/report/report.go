@@ -21,6 +21,7 @@ type Run struct {
 	*journal.State
 	Contract *contract.Contract
 	Held     bool
+	Followed bool // by another link, which will list the hops
 	// Command spells a command of ours so that the reader can paste it.
 	Command func(args string) string
 }
@@ -113,6 +114,9 @@ func (r Run) result() string {
 	}
 	return r.metric() + " " + movement(claim.Baseline, claim.Result)
 }
+
+// Gist is its result, for a list of runs.
+func (r Run) Gist() string { return r.result() }
 
 // Cautions are what a person should look into before believing the result.
 func (r Run) Cautions() []string {

@@ -171,7 +171,7 @@ func (c *Copy) outdatesSetup(d git.Difference) bool {
 	named := func(line string) bool { // as in `pip install -r deps/dev.txt`, but not a script that merely runs
 		return strings.Contains(line+" ", " "+c.project.Rel(d.Path)+" ") || strings.HasPrefix(line, "./"+c.project.Rel(d.Path))
 	}
-	return c.record.Root.madeAt(d.Path) || len(c.recipe.Setup) > 0 && isManifest(d.Path) || slices.ContainsFunc(c.recipe.Setup, named)
+	return c.record.Root.madeAt(d.Path) || len(c.recipe.Setup) > 0 && IsManifest(d.Path) || slices.ContainsFunc(c.recipe.Setup, named)
 }
 
 // rebuild starts from nothing but the cache.

@@ -40,8 +40,8 @@ func Incidental(name string) bool {
 	return slices.Contains(lockFiles, path.Base(name)) || within(name, agentFolders)
 }
 
-// isManifest reports whether a file says what a project depends on.
-func isManifest(name string) bool {
+// IsManifest reports whether a file says what a project depends on.
+func IsManifest(name string) bool {
 	base := path.Base(name)
 	return slices.Contains(lockFiles, base) || slices.ContainsFunc(manifests, func(glob string) bool {
 		matched, _ := path.Match(glob, base)

@@ -198,7 +198,7 @@ func (p *Project) Overwrite(files string, chosen func(rel string) bool, data []b
 	edits := map[bool]map[string]git.Entry{false: {}, true: {}}
 	for _, f := range all {
 		if chosen(p.Rel(f.Path)) && f.New.Mode != git.Symlink {
-			edits[isManifest(f.Path)][f.Path] = git.Entry{Mode: f.New.Mode, ID: id}
+			edits[IsManifest(f.Path)][f.Path] = git.Entry{Mode: f.New.Mode, ID: id}
 		}
 	}
 	return p.store.Edit(files, edits[len(edits[false]) == 0])

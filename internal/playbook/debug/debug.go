@@ -97,10 +97,10 @@ func (d *debugging) ask(ctx context.Context) ([]inquiry.Lead, bool, error) {
 		return slices.ContainsFunc(d.Findings, func(f journal.Finding) bool { return slices.Contains(f.Tags, kind) })
 	})
 	e, err := inquiry.AskFor(ctx, d.Inquiry, inquiry.Call{
-		Key: d.Key("ask"), Title: "Ask for a hypothesis", Question: loop.Question{Role: "debugger", Writes: true},
+		Key: d.Key("ask"), Title: "Ask for a hypothesis", Question: loop.Question{Role: "debugger", Advised: true, Writes: true},
 		Data: prompt.Data{
 			"Symptom": d.Contract.Goal, "Known": inquiry.Known(d.Findings), "Earlier": inquiry.Known(d.Start.Chain.Findings),
-			"Untried": untried, "Commands": d.found.Commands, "Code": d.Code.Show(piece), "Limit": text.Duration(timeLimit),
+			"Untried": untried, "Commands": d.found.Commands, "Code": d.Code.Show(piece), "Limit": text.Duration(playbook.ReproductionTime),
 		},
 	}, d.design)
 	if e == nil {

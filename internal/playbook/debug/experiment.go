@@ -3,13 +3,9 @@ package debug
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
-	"unicode/utf8"
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/git"
@@ -21,13 +17,6 @@ import (
 	"autoresearch/internal/workspace"
 )
 
-// What an experiment may take.
-const (
-	mostFiles = 10
-	mostBytes = 64 << 10
-	timeLimit = 10 * time.Minute
-)
-
 // An experiment is an answer with what the agent left in its copy.
 type experiment struct {
 	answer
@@ -37,26 +26,8 @@ type experiment struct {
 }
 
 func (d *debugging) design(a answer, reply loop.Answer) experiment {
-	e, size := experiment{answer: a}, 0
-	for _, name := range a.Files {
-		name = path.Clean(name)
-		i := slices.IndexFunc(reply.Changes, func(f workspace.File) bool { return f.Path == name })
-		switch {
-		case d.Code.Has(name) && i < 0, slices.ContainsFunc(e.New, func(f journal.File) bool { return f.Path == name }):
-		case d.Code.Has(name):
-			e.Trouble = name + " is the project's own, and a reproduction may only add files."
-		case i < 0 || reply.Changes[i].Mode != git.Regular && reply.Changes[i].Mode != git.Executable || !utf8.Valid(reply.Changes[i].Data):
-			e.Trouble = "There is no new file of text " + name + " that git would track."
-		case d.Secrets.Contains(reply.Changes[i].Data):
-			e.Trouble = name + " holds a secret."
-		default:
-			f := reply.Changes[i]
-			e.New, size = append(e.New, journal.File{Path: name, Text: string(f.Data), Executable: f.Mode == git.Executable}), size+len(f.Data)
-		}
-	}
-	if size > mostBytes || len(e.New) > mostFiles {
-		e.New, e.Trouble = nil, fmt.Sprintf("A reproduction may have %d files, of %d KiB in all.", mostFiles, mostBytes>>10)
-	}
+	e := experiment{answer: a}
+	e.New, e.Trouble = playbook.TakeFiles(a.Files, reply.Changes, d.Code.Has, d.Secrets)
 	for _, f := range reply.Changes {
 		if d.Code.Has(f.Path) && !contract.Globs(contract.TestGlobs).Match(f.Path) && len(f.Data) < 1<<20 && !d.Secrets.Contains(f.Data) {
 			e.Cure = append(e.Cure, f)
@@ -89,17 +60,11 @@ func (d *debugging) lead(e experiment) inquiry.Lead {
 	}}
 }
 
-// A result is how a reproduction went.
-type result struct {
-	Passed, Ran, Expected bool
-	How, Output           string
-}
-
 // check confirms a hypothesis only if its reproduction fails as foretold, does so again, and depends on the code that it blames.
 func (d *debugging) check(ctx context.Context, f *journal.Finding, e experiment) error {
-	run := func(name, title string, more ...workspace.File) (result, error) {
-		return loop.Step(d.Stage, d.Key(name), title, func(step *journal.Step) (result, error) {
-			return d.run(ctx, step, *f, e.Expect, more)
+	run := func(name, title string, more ...workspace.File) (playbook.Reproduced, error) {
+		return loop.Step(d.Stage, d.Key(name), title, func(step *journal.Step) (playbook.Reproduced, error) {
+			return playbook.Reproduce(ctx, d.Stage, step, *f, e.Expect, more...)
 		})
 	}
 	first, err := run("run", "Run the reproduction of "+f.ID)
@@ -154,25 +119,3 @@ func (d *debugging) check(ctx context.Context, f *journal.Finding, e experiment)
 
 // unsteady is what differs from run to run anyway: times and addresses.
 var unsteady = regexp.MustCompile(`0x[0-9a-f]+|\d+[.:]\d[\d.:]*|\d+ ?[mµn]s|\d{4,}`)
-
-func (d *debugging) run(ctx context.Context, step *journal.Step, f journal.Finding, expect string, more []workspace.File) (r result, err error) {
-	const cannotRun, notFound = 126, 127
-	version := d.Start.Base
-	if files := append(playbook.FilesOf(f), more...); len(files) > 0 {
-		if version, err = d.Project.With(version, files, "Add a reproduction"); err != nil {
-			return r, err
-		}
-	}
-	c, err := d.Check(ctx, step, loop.Trial{
-		Bench: "bench", Version: version, Commands: []journal.Command{{Key: "reproduction", Line: f.Reproduction}}, Timeout: timeLimit,
-	})
-	output := text.Plain(c.Output)
-	r = result{
-		Passed: c.OK(), Ran: c.Key != "setup" && !c.TimedOut && c.Exit != cannotRun && c.Exit != notFound,
-		Expected: strings.Contains(text.Line(output), text.Line(expect)), How: c.String(), Output: text.Tail(strings.TrimSpace(output), 1000),
-	}
-	if step.Detail = r.How; c.Key == "setup" {
-		r.How = "setup " + r.How
-	}
-	return r, err
-}

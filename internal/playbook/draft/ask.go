@@ -76,7 +76,7 @@ func (w *drafting) call(ctx context.Context, step *journal.Step, n int, before *
 		"Given": journal.Flags{"metric": flags["metric"], "direction": flags["direction"], "target": flags["target"], "verify": flags["verify"],
 			"scope": flags["scope"], "guard": flags["guard"], "setup": flags["setup"]}.Spell(),
 	}
-	q := loop.Question{Role: "planner", Attempt: n, Schema: schema, Version: w.Start.Base, Writes: true}
+	q := loop.Question{Role: "planner", Advised: true, Attempt: n, Schema: schema, Version: w.Start.Base, Writes: true}
 	if before != nil {
 		if c, err := scaffold.Contract(before.Answers); err == nil {
 			page["Before"] = c.Source

@@ -30,7 +30,10 @@ import (
 var Definition = &playbook.Definition{
 	Name: "plan", Argument: "GOAL", Short: "Turn a sentence into a contract, and see that it works",
 	Example: "  autoresearch plan \"raise the test coverage to 80%\"\n  autoresearch plan \"make the importer faster\" --chain run,regression,ship",
-	Flags:   []playbook.Flag{{Name: "replace", Usage: "replace the project's " + contract.File + ", which is kept in the run's folder", Switch: true}},
+	Flags: []playbook.Flag{
+		{Name: "replace", Usage: "replace the project's " + contract.File + ", which is kept in the run's folder", Switch: true},
+		{Name: "acceptance", Usage: "write acceptance tests for a feature, for fix to make pass, in place of a contract", Switch: true},
+	},
 	Prepare: prepare, Play: play, Drafts: true,
 }
 
@@ -47,6 +50,8 @@ func prepare(r *playbook.Request) (playbook.Setup, error) {
 	switch {
 	case s.Goal == "":
 		return s, refuse.Errorf("plan needs a goal\nhint: autoresearch plan \"make the importer faster\"")
+	case r.Flags.On("acceptance"):
+		return s, nil
 	case r.Own != nil && !r.Flags.On("replace"):
 		return s, refuse.Errorf("%s already has an %s\nhint: `run` acts on it, and --replace drafts another", r.Project.Dir, contract.File)
 	}
@@ -124,6 +129,9 @@ type drafting struct {
 }
 
 func play(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
+	if p.Flags.On("acceptance") {
+		return acceptance(ctx, p)
+	}
 	w := &drafting{Play: p, findings: p.Start.Chain.Findings}
 	d, t, err := w.find(ctx)
 	switch {

@@ -115,7 +115,7 @@ func (w *improving) describe(ctx context.Context) error {
 	}
 	piece := w.Code.First()
 	p, err := inquiry.Ask[product](ctx, w.Inquiry, inquiry.Call{
-		Key: "product", Title: "Describe the product", Question: loop.Question{Role: "describer"},
+		Key: "product", Title: "Describe the product", Question: loop.Question{Role: "describer", Advised: true},
 		Data: prompt.Data{"Area": w.Contract.Goal, "Outline": w.Code.Outline(), "Code": w.Code.Show(piece)},
 	})
 	if p != nil {

@@ -79,7 +79,10 @@ func (m marks) facts() [][2]string {
 
 // drift marks the last probe's constraints, and begins with those that are left.
 func (w *probing) drift(ctx context.Context) (all marks, err error) {
-	old, err := loop.Step(w.Stage, "old", "Read the last probe", func(step *journal.Step) ([]journal.Finding, error) {
+	old, err := loop.Step(w.Stage, "old", "Read the constraints so far", func(step *journal.Step) ([]journal.Finding, error) {
+		if given := ofType(w.Start.Chain.Findings, constraint); given != nil {
+			return given, nil
+		}
 		last, err := lastProbe(w.Project.Dir, w.Contract.Goal)
 		if last == nil {
 			return nil, err

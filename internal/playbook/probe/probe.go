@@ -44,7 +44,7 @@ const (
 
 func prepare(r *playbook.Request) (playbook.Setup, error) {
 	topic, err := inquiry.Goal(r, `probe "rate limits for the public API"`)
-	if r.Flags.On("from-drift") {
+	if r.Flags.On("from-drift") && ofType(r.From.Findings, constraint) == nil {
 		var last *journal.State
 		if last, err = lastProbe(r.Project.Dir, topic); err == nil && last == nil {
 			err = refuse.Errorf("--from-drift: this project has had no probe that found a constraint\nhint: run `probe \"TOPIC\"` first")
@@ -88,7 +88,7 @@ func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) 
 	o.Summary = fmt.Sprintf("%s, of which %d assumed; %s", text.Count(len(constraints), constraint), w.Count(journal.Assumed), text.Count(len(standing)-len(constraints), conflict))
 	if slices.Contains(p.Terms.Play.Then, "plan") {
 		o.Facts = append(o.Facts, [2]string{"Draft", "left to plan, later in the chain"})
-	} else if len(constraints) > 0 {
+	} else if len(constraints) > 0 && !slices.Contains(p.Terms.Play.Then, journal.Conductor) {
 		facts, file, err := w.draft(ctx, standing)
 		if err != nil {
 			return o, err
@@ -101,6 +101,11 @@ func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) 
 	return w.Conclude(o)
 }
 
-func ofType(findings []journal.Finding, kind string) []journal.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool { return f.Type != kind })
+func ofType(findings []journal.Finding, kind string) (found []journal.Finding) {
+	for _, f := range findings {
+		if f.Type == kind {
+			found = append(found, f)
+		}
+	}
+	return found
 }

@@ -42,7 +42,7 @@ func (w *probing) plan(context.Context) ([]inquiry.Visit, error) {
 func (w *probing) ask(ctx context.Context, open []string) (leads []inquiry.Lead, _ bool, _ error) {
 	piece, most := w.Code.Turn(), max(mostQuestions, len(open))
 	a, err := inquiry.Ask[questions](ctx, w.Inquiry, inquiry.Call{
-		Key: w.Key("ask"), Title: "Question it as " + text.List(open, viewpointsAtOnce), Question: loop.Question{Role: "questioner"},
+		Key: w.Key("ask"), Title: "Question it as " + text.List(open, viewpointsAtOnce), Question: loop.Question{Role: "questioner", Advised: true},
 		Data: prompt.Data{
 			"Topic": w.Contract.Goal, "Viewpoints": viewpoints.Only(open), "Most": most,
 			"Known": inquiry.Known(w.Findings), "Earlier": inquiry.Known(w.Start.Chain.Findings), "Code": w.Code.Show(piece),

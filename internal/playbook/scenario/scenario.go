@@ -130,7 +130,7 @@ func (e exploring) ask(ctx context.Context, open []string) (leads []inquiry.Lead
 	a, err := inquiry.Ask[struct {
 		Scenarios []scenario `json:"scenarios"`
 	}](ctx, e.Inquiry, inquiry.Call{
-		Key: e.Key("ask"), Title: "Explore " + text.List(open, usualLook), Question: loop.Question{Role: "explorer"},
+		Key: e.Key("ask"), Title: "Explore " + text.List(open, usualLook), Question: loop.Question{Role: "explorer", Advised: true},
 		Data: prompt.Data{
 			"Flow": e.Contract.Goal, "Dimensions": dimensions.Only(open), "Most": mostEach,
 			"Known": inquiry.Known(e.Findings), "Earlier": inquiry.Known(e.Start.Chain.Findings), "Code": e.Code.Show(piece),

@@ -1,0 +1,199 @@
+package auto
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"autoresearch/internal/analysis"
+	"autoresearch/internal/contract"
+	"autoresearch/internal/intent"
+	"autoresearch/internal/journal"
+	"autoresearch/internal/loop"
+	"autoresearch/internal/playbook"
+	"autoresearch/internal/refuse"
+	"autoresearch/internal/results"
+	"autoresearch/internal/text"
+)
+
+// A cycle is one of the conductor's runs.
+type cycle struct {
+	*playbook.Play
+	past
+}
+
+// hops is 1 after a hop, and 0 at the start.
+func (c *cycle) hops() int {
+	if c.hop == nil {
+		return 0
+	}
+	return 1
+}
+
+func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) {
+	if p.Terms.Play.Pinned == "" {
+		return ask(ctx, p)
+	}
+	c := &cycle{Play: p}
+	if c.past, err = recall(p.Project.Dir, p.Start.Chain); err != nil {
+		return o, err
+	}
+	replanned := c.planned() != nil
+	c.predicate = pinned(p.Terms)
+	a := archetypeOf(c.predicate.Archetype)
+	switch err := c.predicate.screen(p.Flags); {
+	case err != nil:
+		return o, err
+	case a.Name == "":
+		return o, refuse.Errorf("the run's predicate is damaged\nhint: begin anew with --fresh")
+	case a.once():
+		return c.conclude(journal.Outcome{Status: journal.Complete, Summary: "A goal of the kind " + a.Name + " is one for " + a.Pipeline[0], Then: a.Pipeline})
+	}
+	r := c.begin(a, replanned)
+	if err := c.read(ctx, &r); err != nil {
+		return o, err
+	}
+	if err := c.weigh(ctx, &r); err != nil {
+		return o, err
+	}
+	if c.hop != nil {
+		c.State = c.State.After(c.Move, r)
+	} else {
+		c.State.Reading, c.State.Best = r, r.Left
+	}
+	c.memory, err = loop.Step(c.Stage, decideStep, "Choose the next hop", func(step *journal.Step) (memory, error) {
+		if c.decide(); (c.hop == nil || replanned) && c.Measured.Unknown != "" {
+			c.Move = Move{Ending: Blocked, Why: "the predicate does not run"}
+		}
+		step.Detail = cmp.Or(c.Move.Hop, c.Move.Ending) + ", since " + c.Move.Why
+		return c.memory, nil
+	})
+	if err != nil {
+		return o, err
+	}
+	return c.conclude(c.outcome(a))
+}
+
+// begin sets the memory up, or takes the last hop's handoff into it.
+func (c *cycle) begin(a archetype, replanned bool) (r Reading) {
+	base := c.Start.Base
+	if c.hop == nil {
+		limit, _ := ceiling(c.Flags) // it was vetted
+		c.memory = memory{State: State{Archetype: a.Name, Ceiling: limit, Adversarial: c.Flags.On("adversarial")}, Origin: base, Checked: base}
+		c.Requirements = []journal.Finding{{ID: "C-1", Type: "constraint", Severity: "medium", Summary: c.Contract.Goal, Advice: true, Status: journal.Assumed, Checks: []string{"It is the goal as it was given."}}}
+		if c.predicate.Contract != "" {
+			c.State.Step = 1
+		}
+		return r
+	}
+	link, verdict := c.Start.Chain.Links[len(c.Start.Chain.Links)-1], ""
+	if o := c.hop.Outcome(); o != nil {
+		verdict = o.Verdict
+	}
+	requirements := c.Requirements
+	r = Reading{
+		Failed: link.Status == journal.Failed || link.Status == journal.Partial, Spent: c.hop.Stop.Reason == journal.StopBudget,
+		Grave: c.take(c.Move.Hop, c.Start.Chain.Findings), Changed: c.hop.Result().Files != c.hop.Start.Base.Files && c.Move.Hop != plan,
+		NoBaseline: verdict == "BASELINE_UNAVAILABLE", Obsolete: verdict == "OBSOLETE" || c.State.Obsolete && !replanned,
+	}
+	if r.Unstable = verdict == "UNSTABLE"; r.Failed {
+		c.Trouble, c.Requirements = link.Summary, requirements
+		return r
+	}
+	switch c.Trouble = ""; {
+	case c.Move.For == forCheck, c.Move.Hop == plan && c.Checked.Files == c.hop.Start.Base.Files: // what plan adds is no change of the code
+		c.Checked = base
+	case c.Move.For == forGaps:
+		c.Untested, c.Gaps = append(c.Untested, c.Gaps...), nil
+	case c.Move.Hop == security:
+		c.Reviewed = base.Files
+	case verdict == "STABLE":
+		c.Stable = base.Files
+	}
+	c.Revised = c.Revised || verdict == "REVISED"
+	if replanned {
+		c.Gain, c.Measured = nil, measurement{}
+	}
+	return r
+}
+
+// decide asks the rules until they give an ending, or a hop that can be taken.
+func (c *cycle) decide() {
+	for c.Move = c.State.Next(); c.Move.Ending == ""; c.Move = c.State.Next() {
+		r := c.State.Reading
+		if c.Move.Hop == analyze {
+			c.analyze()
+		} else if obstacle := c.obstacle(); obstacle != nil {
+			if c.Move.For == forGaps {
+				c.Untested, c.Gaps = append(c.Untested, c.Gaps...), nil
+			}
+			c.Trouble, _, _ = strings.Cut(obstacle.Error(), "\n")
+			r = Reading{Failed: true, Left: r.Left, Holds: r.Holds, Size: r.Size, HighImpact: r.HighImpact, Obsolete: r.Obsolete, Gaps: len(c.Gaps) > 0}
+		} else {
+			return
+		}
+		c.State = c.State.After(c.Move, r)
+	}
+}
+
+func (c *cycle) analyze() {
+	if last, _ := c.Earlier(run); last != nil { // it can do without
+		c.Analysis = analysis.Of(results.FromRun(last)).Advice
+	}
+}
+
+// obstacle says why the next hop could not begin.
+func (c *cycle) obstacle() error {
+	if c.Move.Hop == run {
+		if now, err := contract.Load(c.Project.Dir); err != nil || now.Source != c.predicate.Contract {
+			return fmt.Errorf("%s is no longer the contract that was approved", contract.File)
+		}
+	}
+	link := playbook.Link{Play: journal.Play{Name: c.Move.Hop, Flags: c.Terms.Play.Flags, Own: c.gives(), Then: []string{journal.Conductor}}, From: c.Start.Base}
+	link.Chain = journal.Chain{Links: append(slices.Clip(c.Start.Chain.Links), journal.Link{Playbook: journal.Conductor}), Findings: c.handOn(c.predicate)}
+	_, err := c.Library.Plan(c.Project, link)
+	return err
+}
+
+func (c *cycle) outcome(a archetype) journal.Outcome {
+	m := c.Move
+	if m.Ending == "" {
+		return journal.Outcome{
+			Status: journal.Complete, Summary: fmt.Sprintf("%s; next is %s, since %s", c.standing(), m.Hop, m.Why),
+			Findings: c.handOn(c.predicate), Then: []string{m.Hop, journal.Conductor}, Gives: c.gives(),
+		}
+	}
+	o := journal.Outcome{
+		Status:  map[string]string{Converged: journal.Converged, Plateau: journal.Saturated, Ceiling: journal.Bounded, Blocked: journal.Failed}[m.Ending],
+		Verdict: m.Ending, Summary: fmt.Sprintf("%s after %s: %s", m.Ending, text.Count(c.State.Cycles, "cycle"), m.Why), Ends: m.Ending != Converged,
+		Findings: slices.Concat(c.Measured.Failures, c.Open),
+		Facts: [][2]string{
+			{"Done when", c.predicate.Says}, {"Now", c.standing()}, {"Because", c.Trouble}, {"Analysis", c.Analysis},
+			{"Untested", text.List(slices.Concat(c.Untested, c.Gaps), 8)}, {"Unchecked", c.Impact},
+		},
+	}
+	if a.Name == intent.Explore {
+		o.Findings = slices.Concat(c.Requirements, c.Advice)
+	}
+	if c.Revised {
+		o.Facts = append(o.Facts, [2]string{"Look at", "the requirements were revised on the way; the report of the last probe has them"})
+	}
+	if m.Ending != Converged {
+		o.Lessons = []string{fmt.Sprintf("auto ended as %s, since %s.", m.Ending, m.Why)}
+	} else if a.Name == intent.Ship && !slices.Contains(c.Terms.Play.Then, ship) {
+		o.Then = []string{ship}
+	}
+	return o
+}
+
+func (c *cycle) conclude(o journal.Outcome) (_ journal.Outcome, err error) {
+	a := archetypeOf(c.predicate.Archetype)
+	o.Config = map[string]any{"archetype": a.Name}
+	o.Data, err = json.Marshal(map[string]any{
+		"archetype": a.Name, "pipeline": a.Pipeline, "predicate": c.predicate, "cycles": c.State.Cycles, "work_left": c.State.Left, "verdict": o.Verdict,
+	})
+	return o, err
+}
