@@ -92,6 +92,20 @@ type improveIn struct {
 
 func (in improveIn) flags() []string { return append(in.About.flags(), each("--icp=", in.ICP)...) }
 
+type autoIn struct {
+	About
+	DryRun bool `json:"dry_run,omitempty" jsonschema:"only say what kind of goal it is, and what would be done"`
+}
+
+func (in autoIn) flags() []string { return append(in.About.flags(), when(in.DryRun, "--dry-run")...) }
+
+type learnIn struct {
+	Scoped
+	Mode string `json:"mode,omitempty" jsonschema:"init, update, check, summarize or wiki; check needs no model"`
+}
+
+func (in learnIn) flags() []string { return append(in.Scoped.flags(), each("--mode=", in.Mode)...) }
+
 // each gives the flag once for each value that is not empty.
 func each(flag string, values ...string) (flags []string) {
 	for _, value := range values {
@@ -118,4 +132,8 @@ func (s *Server) addPlaybooks(server *sdk.Server) {
 	add[About](s, server, paid("probe", "Question a topic's requirements, answer from the code, and draft a contract."))
 	add[researchIn](s, server, paid("research", "Search the web, and report the claims whose quotes are on the cited pages."))
 	add[improveIn](s, server, paid("improve", "Research what to build next in an area, rank the ideas, and write PRDs."))
+	add[About](s, server, paid("predict", "Have five reviewers say, alone and then in debate, what a change will break."))
+	add[About](s, server, paid("reason", "Settle a question that has no number, by rival answers and blind judges."))
+	add[learnIn](s, server, paid("learn", "Write or repair the docs, onto a branch, with their links, paths and symbols checked."))
+	add[autoIn](s, server, paid("auto", "Take a goal in plain words through whichever playbooks it needs, until a check says that it is met. It never ships."))
 }
