@@ -15,16 +15,14 @@ import (
 
 // example returns a copy of an example, and a way to run the program in it.
 func example(t *testing.T, name string) (dir string, run func(result any, args ...string)) {
-	if os.Getenv("AUTORESEARCH_EXAMPLES") == "" {
-		t.Skip("takes a minute or two and needs python3; set AUTORESEARCH_EXAMPLES=1")
+	program := os.Getenv("AUTORESEARCH_BIN")
+	if program == "" {
+		t.Skip("takes a minute or two and needs python3; set AUTORESEARCH_BIN to the built program")
 	}
 	scratch := t.TempDir()
-	dir, program := filepath.Join(scratch, name), filepath.Join(scratch, "program")
+	dir = filepath.Join(scratch, name)
 	if err := os.CopyFS(dir, os.DirFS(name)); err != nil {
 		t.Fatal(err)
-	}
-	if out, err := exec.Command("go", "build", "-o", program, "../cmd/autoresearch").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
 	}
 	cache, _ := exec.Command("go", "env", "GOCACHE").Output()
 	return dir, func(result any, args ...string) {

@@ -12,6 +12,7 @@ import (
 	"autoresearch/internal/plan"
 	"autoresearch/internal/playbook"
 	"autoresearch/internal/playbook/research"
+	"autoresearch/internal/refuse"
 	"autoresearch/internal/report"
 )
 
@@ -72,6 +73,8 @@ func (a *app) resumeChain(ctx context.Context, dir string, s *journal.State, o r
 func (a *app) launchChain(ctx context.Context, p *plan.Plan, earlier *journal.State, o runOptions) error {
 	if err := o.vet(p); err != nil {
 		return err
+	} else if o.background && p.Terms.Play.Drafting {
+		return refuse.Errorf("when this goal is met has yet to be worked out and approved, so it does not go with --background\nhint: leave the flag out; after Ctrl-C in a later hop, `run --background` goes on")
 	}
 	return a.begin(ctx, p, launchOptions{earlier: earlier, fresh: true, background: o.background}, func(p *plan.Plan, s handle) error {
 		return a.follow(ctx, p, s, o)

@@ -14,6 +14,7 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/screen"
 	"autoresearch/internal/workspace"
 )
 
@@ -117,6 +118,13 @@ func planOf(project *workspace.Project, terms journal.Terms, from journal.Versio
 			return nil, refuse.Errorf("the reproduction of %s is refused: %s", f.ID, why)
 		}
 	}
+	if play := terms.Play; len(chain.Links) > 0 && chain.Links[0].Playbook == journal.Conductor { // nobody is shown these again
+		for _, c := range play.Commands {
+			if err := Screen(c.Line, play.Flags); err != nil {
+				return nil, err
+			}
+		}
+	}
 	p, err := plan.MakeFrom(project, terms, from)
 	if err != nil {
 		return nil, err
@@ -180,4 +188,13 @@ func Repeats(s *journal.State, name string, flags journal.Flags) bool {
 func (lib Library) Covered(p *plan.Plan) bool {
 	conductor, err := Latest(p.Project.Dir, p.Chain, journal.Conductor)
 	return err == nil && conductor != nil && !p.Resumes && plan.Approved(p.Project.Dir, conductor.Terms) && lib[journal.Conductor].Covers(conductor.Terms, p.Terms)
+}
+
+// Screen refuses a risky command that was saved or found, and not typed.
+func Screen(line string, typed journal.Flags) error {
+	refused := screen.Command(line)
+	if len(refused) == 0 || slices.Contains(slices.Concat(slices.Collect(maps.Values(typed))...), line) {
+		return nil
+	}
+	return refuse.Errorf("`%s` is refused: %s\nhint: begin anew with --fresh; a command that you name with a flag is yours to approve", line, refused[0].Reason)
 }

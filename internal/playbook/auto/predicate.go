@@ -13,7 +13,6 @@ import (
 	"autoresearch/internal/playbook"
 	mend "autoresearch/internal/playbook/fix"
 	"autoresearch/internal/refuse"
-	"autoresearch/internal/screen"
 )
 
 // A predicate is what the user approves: when the goal counts as met. It is pinned in each of the conductor's runs, and the next takes it from there.
@@ -93,9 +92,8 @@ func (p predicate) screen(typed journal.Flags) error {
 		lines = slices.Concat(lines, c.Setup, c.Guards, []string{c.Verify, c.Tests})
 	}
 	for _, line := range lines {
-		own := slices.ContainsFunc([]string{"build", "types", "test", "lint", "guard", "verify", "setup"}, func(flag string) bool { return slices.Contains(typed[flag], line) })
-		if refused := screen.Command(line); len(refused) > 0 && !own {
-			return refuse.Errorf("the predicate's `%s` is refused: %s\nhint: begin anew with --fresh; a command that you name with a flag is yours to approve", line, refused[0].Reason)
+		if err := playbook.Screen(line, typed); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -124,5 +122,5 @@ func covers(approved, link journal.Terms) bool {
 	case run:
 		return link.Contract == pinned(approved).Contract
 	}
-	return true
+	return link.Agent == "" || link.Agent == approved.Agent
 }

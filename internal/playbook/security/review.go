@@ -38,7 +38,7 @@ func (m threatModel) String() string {
 // modelThreats decides what is read first. The review can do without.
 func (r *review) modelThreats(ctx context.Context) error {
 	m, err := inquiry.Ask[threatModel](ctx, r.Inquiry, inquiry.Call{
-		Key: "threats", Title: "Model the threats", Question: loop.Question{Role: "modeller", Advised: true},
+		Key: "threats", Title: "Model the threats", Question: loop.Question{Role: "modeller"},
 		Data: prompt.Data{"Focus": r.flags.One("goal"), "Outline": r.Code.Outline(), "Code": r.Code.Show(r.Code.Pieces[0])},
 	})
 	if m != nil {
