@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"autoresearch/internal/journal"
 	"autoresearch/internal/screen"
 )
 
@@ -17,11 +18,19 @@ func (c *Contract) InScope(name string) bool {
 func (c *Contract) Protected(name string) bool {
 	return name == File || name == c.ProgramFile() || name == c.Origin() || slices.Contains(c.History, name) || c.Protect.Match(name) || c.Hidden(name) ||
 		c.Play != nil && (Globs(c.Play.Protect).Match(name) || slices.Contains(c.Play.Sealed, name)) ||
-		c.ProtectsTests() && isTest(name) && !c.singlesOut(name, isTest)
+		c.ProtectsTests() && IsTest(name) && !c.singlesOut(name, IsTest)
 }
 
 // ProtectsTests reports whether tests and benchmarks are protected by convention, for want of a protect key.
 func (c *Contract) ProtectsTests() bool { return !c.has("protect") && len(c.Suite.Skills) == 0 }
+
+// Docs is what `learn` is to do, nil for any other run.
+func (c *Contract) Docs() *journal.Docs {
+	if c.Play == nil {
+		return nil
+	}
+	return c.Play.Docs
+}
 
 // Hidden reports whether a path is kept out of the agent's sight.
 func (c *Contract) Hidden(name string) bool {
@@ -41,7 +50,8 @@ var TestGlobs = []string{
 	"**/*[._-]{test,tests,spec,bench,benchmark}.*", "**/{test_*,conftest.py}", "**/*{Test,Tests,Spec}.{java,kt,scala,cs,swift,php}",
 }
 
-func isTest(name string) bool { return testName.MatchString(name) }
+// IsTest reports whether a file is a test or a benchmark, going by its name.
+func IsTest(name string) bool { return testName.MatchString(name) }
 
 var wildcard = strings.NewReplacer("**", "x", "*", "x", "?", "x")
 

@@ -20,12 +20,22 @@ type Play struct {
 	Searches  bool        `json:"searches,omitempty"` // the web
 	Blind     bool        `json:"blind,omitempty"`    // it begins from no files at all
 	Notes     [][2]string `json:"notes,omitempty"`    // for the plan: each a label and a text
+	Docs      *Docs       `json:"docs,omitempty"`     // for learn
 
 	Flags Flags    `json:"flags,omitempty"` // as typed; every link of a chain gets them all
 	Then  []string `json:"then,omitempty"`  // the rest of the chain
 	// What the earlier links have spent of the one budget.
 	SpentUSD    float64 `json:"spent_usd,omitempty"`
 	SpentTokens int     `json:"spent_tokens,omitempty"`
+}
+
+// Docs is what `learn` is to do.
+type Docs struct {
+	Mode  string   `json:"mode"`
+	Dir   string   `json:"dir"`             // where the pages are
+	Goal  string   `json:"goal,omitempty"`  // the user's own, in words
+	Code  []string `json:"code,omitempty"`  // globs of what is to be described, if not all
+	Force bool     `json:"force,omitempty"` // people's pages may be changed
 }
 
 // Loop is the name of the link that is a plain run.
