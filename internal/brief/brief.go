@@ -48,7 +48,7 @@ type Writer struct {
 	Suite    *cases.Suite     // optional; for the tasks of the cases
 	Ledger   *evidence.Ledger // optional; saves reading the scores again
 
-	// Failing is for `fix`. It lists what fails, with what the iteration is to mend first.
+	// Failing is for `fix` and `learn`. It lists what fails, with what the iteration is to mend first.
 	Failing func(*journal.Iteration) ([]string, error)
 
 	recent map[int]string // saves asking git again for each of three briefs
@@ -99,6 +99,9 @@ func (w *Writer) Write(it *journal.Iteration, mend *Mend) (Brief, error) {
 		p.Cases = w.cases(it, met)
 	}
 	var err error
+	if p.Task, err = docsTask(c.Docs()); err != nil {
+		return Brief{}, err
+	}
 	if p.Recent, err = w.describeRecent(done[split:]); err != nil {
 		return Brief{}, err
 	}
@@ -123,7 +126,7 @@ func (w *Writer) Write(it *journal.Iteration, mend *Mend) (Brief, error) {
 
 func protected(c *contract.Contract) string {
 	names := append([]string{contract.File, c.ProgramFile()}, c.Protect...)
-	if c.Play != nil {
+	if c.Play != nil && c.Docs() == nil {
 		names = append(names, "the settings and scripts of the checks")
 	}
 	if c.ProtectsTests() {

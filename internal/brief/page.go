@@ -32,7 +32,7 @@ type page struct {
 	History, Others, Research                      string
 	Lessons, Digest, Notes, Output, Hook, Trouble  string
 	Recent, Hints, Skills, Cases, Parents, Failing []string
-	Advice                                         string
+	Task, Advice                                   string
 
 	secrets *screen.Redactor
 }

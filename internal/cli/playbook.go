@@ -13,6 +13,7 @@ import (
 	"autoresearch/internal/playbook/draft"
 	"autoresearch/internal/playbook/fix"
 	"autoresearch/internal/playbook/improve"
+	"autoresearch/internal/playbook/learn"
 	"autoresearch/internal/playbook/probe"
 	"autoresearch/internal/playbook/regression"
 	"autoresearch/internal/playbook/research"
@@ -24,7 +25,7 @@ import (
 
 // playbooks are in the order of the help. One that is added here has its command, and may be a link of any chain.
 var playbooks = []*playbook.Definition{
-	draft.Definition, fix.Definition, regression.Definition, ship.Definition,
+	draft.Definition, fix.Definition, learn.Definition, regression.Definition, ship.Definition,
 	debug.Definition, security.Definition, scenario.Definition, probe.Definition, research.Definition, improve.Definition,
 }
 
@@ -49,6 +50,9 @@ func (a *app) playbookCommand(d *playbook.Definition) *cobra.Command {
 		Use: strings.TrimSpace(d.Name + " " + d.Argument), Short: d.Short, Example: d.Example,
 		Args: func(c *cobra.Command, args []string) error {
 			args, err := a.takeInline(c, args)
+			if err == nil && len(args) > 0 && slices.Contains(d.Modes, args[0]) {
+				args, err = args[1:], c.Flags().Set("mode", args[0])
+			}
 			switch {
 			case err != nil:
 				a.parsed = true // the error has its own hint
@@ -106,6 +110,9 @@ func (a *app) play(ctx context.Context, d *playbook.Definition, o runOptions) er
 	dir, err := a.projectDir()
 	if err != nil {
 		return err
+	}
+	if learn.OnlyChecks(d, o.typed) {
+		return a.checkDocs(dir, o.typed)
 	}
 	latest, err := a.latestRun(dir, journal.Find, true)
 	if err != nil {

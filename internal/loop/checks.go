@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"autoresearch/internal/brief"
 	"autoresearch/internal/diagnose"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/measure"
@@ -17,6 +18,8 @@ import (
 
 // byChecks is the meter of `fix`. Its number is a count of what fails, but it decides by what that is: see package diagnose.
 type byChecks struct{ *lane }
+
+func (l *Loop) fixes() bool { return l.contract.Play != nil && l.contract.Docs() == nil }
 
 // steadyAfter is how often a failing test must fail at the baseline. One that passes meanwhile is flaky, and is left out.
 const steadyAfter = 3
@@ -185,7 +188,7 @@ func (l byChecks) contest(ctx context.Context, it *journal.Iteration, a *journal
 				return v, nil, nil
 			case outcome == diagnose.Same && it.Begin.Focus != "" && !slices.Contains(closed, it.Begin.Focus):
 				var failure *journal.Failure
-				if v.Why, failure, err = l.review(ctx, it, a); err != nil || failure != nil || v.Why != "" {
+				if v.Why, failure, err = l.review(ctx, it, a, brief.Review(l.finding(it.Begin.Focus)), "A fresh agent still confirms the finding: "); err != nil || failure != nil || v.Why != "" {
 					return v, failure, err
 				}
 				closed = append(closed, it.Begin.Focus)

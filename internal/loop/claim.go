@@ -66,7 +66,11 @@ func (l *Loop) finish(ctx context.Context) (err error) {
 		}
 	}
 	if l.contract.Play != nil && l.state.Baseline.Verdict != nil {
-		if finish.Left, err = l.left(); err != nil {
+		left := l.left
+		if !l.fixes() {
+			left = l.docsLeft
+		}
+		if finish.Left, err = left(); err != nil {
 			return err
 		}
 	}

@@ -62,8 +62,10 @@ func (l *Loop) openLanes(ctx context.Context) error {
 		if lane.jobs != nil {
 			lane.jobs.Dir = lane.bench.Copy.Jobs()
 		}
-		if lane.meter = (byCommand{lane}); l.contract.Play != nil {
+		if lane.meter = (byCommand{lane}); l.fixes() {
 			lane.meter = byChecks{lane}
+		} else if l.contract.Docs() != nil {
+			lane.meter = byDocs{lane}
 		} else if l.suite != nil {
 			roles := l.contract.Roles()
 			lane.meter = byCases{lane, l.player(roles[journal.Producer]), l.player(roles[journal.Judge])}

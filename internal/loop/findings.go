@@ -89,10 +89,10 @@ func (l *Loop) left() (left []journal.Finding, err error) {
 
 const reviewSchema = `{"type": "object", "required": ["stands", "reason"], "properties": {"stands": {"type": "boolean"}, "reason": {"type": "string"}}}`
 
-// review asks an agent that knows nothing of the change whether the finding still holds. It returns why, "" if it does not.
-func (l *Loop) review(ctx context.Context, it *journal.Iteration, a *journal.Attempt) (string, *journal.Failure, error) {
+// review asks an agent that knows nothing of the change whether something still stands. It returns why, after lead; "" if it does not.
+func (l *Loop) review(ctx context.Context, it *journal.Iteration, a *journal.Attempt, question, lead string) (string, *journal.Failure, error) {
 	answer, err := l.ask(ctx, it, fmt.Sprint("review ", it.N, a.Version.Files), logName(it.N, a.Number, "review.log"), Question{
-		Role: "reviewer", Attempt: a.Number, Brief: brief.Review(l.finding(it.Begin.Focus)), Schema: reviewSchema, Version: a.Version,
+		Role: "reviewer", Attempt: a.Number, Brief: question, Schema: reviewSchema, Version: a.Version,
 	})
 	switch {
 	case err != nil:
@@ -109,7 +109,7 @@ func (l *Loop) review(ctx context.Context, it *journal.Iteration, a *journal.Att
 		Reason string
 	}
 	if json.Unmarshal(answer.JSON, &said) != nil || said.Stands {
-		return l.oneLine("A fresh agent still confirms the finding: "+said.Reason, maxHypothesis), nil, nil
+		return l.oneLine(lead+said.Reason, maxHypothesis), nil, nil
 	}
 	return "", nil, nil
 }

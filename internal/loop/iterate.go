@@ -53,7 +53,7 @@ func (l *Loop) begin(ctx context.Context) (*journal.Iteration, error) {
 	begin, err := l.before(ctx, n)
 	if err == nil && l.briefed && begin.Blocked == "" {
 		begin.Direction = brief.Direction(l.state, l.contract.Parallel)
-		if err = l.breed(n, &begin); err == nil && l.contract.Play != nil {
+		if err = l.breed(n, &begin); err == nil && l.fixes() {
 			err = l.focus(&begin)
 		}
 	}

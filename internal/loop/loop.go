@@ -76,6 +76,7 @@ type Loop struct {
 
 	ignored    []string // for fix, the tests that do not count
 	unreviewed int      // findings in a row whose reviewer failed
+	docs       docs     // for learn
 
 	hooking bool                      // a hook is running
 	spare   map[string]*measure.Bench // benches that belong to no lane
@@ -160,7 +161,9 @@ func hold(site *plan.Site, dir string, observer Observer) (_ *Loop, err error) {
 	l.ledger = &evidence.Ledger{State: l.state, Contract: l.contract}
 	l.budget = budget.New(l.contract.Limits.Caps, &l.state.Spending, l.record, &l.mu)
 	l.briefs = &brief.Writer{Contract: l.contract, State: l.state, Project: l.project.Dir, Secrets: site.Secrets, Patch: l.project.Patch, Ledger: l.ledger}
-	if l.contract.Play != nil {
+	if l.contract.Docs() != nil {
+		l.briefs.Failing = l.docsFailing
+	} else if l.fixes() {
 		l.briefs.Failing = l.failing
 	}
 	return l, nil
@@ -206,8 +209,10 @@ func (l *Loop) attend(ctx context.Context, work func() error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	err := l.openSuite()
-	if err == nil && l.contract.Play != nil {
+	if err == nil && l.fixes() {
 		err = l.recallIgnored()
+	} else if err == nil && l.contract.Docs() != nil && l.contract.Play.OnLoop {
+		err = l.openDocs()
 	}
 	if err == nil {
 		err = work()

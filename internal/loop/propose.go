@@ -66,6 +66,8 @@ func (l *Loop) propose(ctx context.Context, it *journal.Iteration, mend *brief.M
 	l.meanwhile(func() { e.changes, e.err = d.Changes() })
 	if e.err == nil && l.suite != nil {
 		e.err = l.keepDescriptions(it, e.changes)
+	} else if e.err == nil && l.contract.Docs() != nil {
+		e.err = l.markPages(it, e.changes)
 	}
 	return l.submit(it, p, e)
 }

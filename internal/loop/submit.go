@@ -103,8 +103,10 @@ func (l *Loop) inspect(base journal.Version, p *journal.Candidate, dir string) e
 		p.Rejected = unchanged
 	case tried:
 		p.Rejected = &journal.Failure{Status: journal.Discard, Reason: journal.Duplicate, Detail: fmt.Sprintf("the same files as iteration %d", earlier)}
-	case err == nil && l.contract.Play != nil:
+	case err == nil && l.fixes():
 		return l.vetFix(base, p)
+	case err == nil && l.contract.Docs() != nil:
+		return l.vetDocs(base, p)
 	case err == nil && l.suite != nil:
 		return l.vet(base, p)
 	}

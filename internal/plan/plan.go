@@ -124,6 +124,8 @@ func (p *Plan) findScope() error {
 	}
 	globs := text.List(c.Scope, 5)
 	switch {
+	case c.Docs() != nil: // there may be no page yet
+		return nil
 	case len(p.Scope) > 0 || len(c.Suite.Skills) > 0:
 	case nested != "":
 		return c.Errorf("scope", "%s lies in %s, which is a repository of its own\nhint: put the contract in that folder, and run it there", globs, nested)

@@ -19,6 +19,7 @@ import (
 type Definition struct {
 	Name, Argument, Short, Example string
 	Flags                          []Flag
+	Modes                          []string // a first argument that is one of these means --mode
 
 	// Prepare reads the project, and runs nothing. What it returns is what the user approves.
 	Prepare func(*Request) (Setup, error)
@@ -71,6 +72,8 @@ type Setup struct {
 	Searches bool           // the web
 	Notes    [][2]string    // for the plan
 	Keys     map[string]any // of its contract, besides those that all playbooks have
+	OnLoop   bool           // this time, although it has a Play
+	Docs     *journal.Docs  // for learn
 }
 
 // A Need is whether a playbook calls an agent.

@@ -77,7 +77,8 @@ func (d *Definition) Terms(r *Request, play journal.Play) (terms journal.Terms, 
 	if o.Agent == "" {
 		terms.Found = cmp.Or(plan.Installed()...)
 	}
-	play.Commands, play.Protect, play.OnLoop = setup.Commands, setup.Protect, d.Play == nil
+	play.Commands, play.Protect, play.OnLoop = setup.Commands, setup.Protect, d.Play == nil || setup.OnLoop
+	play.Docs = setup.Docs
 	play.InRounds, play.Searches, play.Notes = setup.Rounds > 0, setup.Searches, setup.Notes
 	play.Blind = d.Blind && len(r.Before)+len(play.Then) == 0
 	if play.Agentless = setup.Agent == Never || setup.Agent == Perhaps && terms.Agent+terms.Found == ""; play.Agentless {

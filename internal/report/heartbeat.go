@@ -84,7 +84,7 @@ func (h *Heartbeat) Show(r Run, e journal.Event) {
 			fmt.Fprintln(h.out, r.Line(r.Iteration(e.N)))
 		case h.width == nil && r.milestone(e):
 			fmt.Fprintln(h.out, r.pulse().words)
-		case e.Stop != nil && len(r.Kept) > 0 && h.width == nil:
+		case e.Stop != nil && len(r.Kept) > 0 && h.width == nil && r.Contract.Docs() == nil:
 			fmt.Fprintln(h.out, "measuring the baseline and the result afresh")
 		}
 	})

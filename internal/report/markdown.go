@@ -47,6 +47,9 @@ func (r Run) measuredBy() string {
 	if r.Contract.Play == nil {
 		return r.Contract.Verify
 	}
+	if r.Contract.Docs() != nil {
+		return "the validator of `learn`"
+	}
 	var lines []string
 	for _, c := range r.Contract.Play.Commands {
 		lines = append(lines, c.Line)

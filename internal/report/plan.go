@@ -25,12 +25,15 @@ func Plan(out io.Writer, p *plan.Plan, background bool) {
 		facts.add("Read from", origin+"; an "+contract.File+" would take its place")
 	}
 	facts.add("Goal", c.Goal)
+	if c.Docs() != nil {
+		describeNotes(facts, c)
+	}
 	if !p.Terms.HasSteps() {
 		facts.add("Metric", describeMetric(c.Metric))
 	}
 	describeSuite(facts, p)
 	describeCommands(facts, c)
-	if findings := p.Chain.Findings; len(findings) > 0 && c.Play != nil && c.Play.OnLoop {
+	if findings := p.Chain.Findings; len(findings) > 0 && c.Play != nil && c.Play.OnLoop && c.Docs() == nil {
 		lines := []string{fmt.Sprint(len(findings), " to mend")}
 		for _, f := range findings {
 			if f.Reproduction != "" {
@@ -84,7 +87,9 @@ func Then(out io.Writer, p *plan.Plan) {
 	}
 	fmt.Fprintln(out, bold.Render("Then"), p.Terms.Playbook())
 	facts := rows{out, 12}
-	describeCommands(facts, p.Contract)
+	if describeCommands(facts, p.Contract); p.Contract.Docs() != nil {
+		describeNotes(facts, p.Contract)
+	}
 	for _, player := range p.Players() {
 		facts.add("Agent", describeAgent(p, player))
 	}
@@ -109,14 +114,18 @@ func describeCommands(facts rows, c *contract.Contract) {
 	}
 }
 
+func describeNotes(facts rows, c *contract.Contract) {
+	for _, note := range c.Play.Notes {
+		facts.add(note[0], note[1])
+	}
+}
+
 func describeRounds(facts rows, p *plan.Plan) {
 	c := p.Contract
 	if c.Play == nil || !c.Play.InRounds {
 		return
 	}
-	for _, note := range c.Play.Notes {
-		facts.add(note[0], note[1])
-	}
+	describeNotes(facts, c)
 	if !c.Play.Blind {
 		facts.add("Scope", strings.Join(c.Scope, ", "))
 	}
@@ -197,7 +206,7 @@ func describeProtected(p *plan.Plan) string {
 	tests := slices.DeleteFunc(slices.Clone(p.Protected), func(name string) bool {
 		return name == contract.File || name == p.Contract.ProgramFile() || p.Contract.Hidden(name)
 	})
-	if p.Contract.Play != nil {
+	if p.Contract.Play != nil && p.Contract.Docs() == nil {
 		s += ", the checkers' settings"
 	}
 	if p.Contract.ProtectsTests() {

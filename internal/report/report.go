@@ -98,6 +98,8 @@ func (r Run) result() string {
 	}
 	base, best := *r.Baseline.Verdict.Value, *r.Best().Verdict.Value
 	switch {
+	case r.Contract.Docs() != nil && base == 0:
+		return "nothing is wrong or missing that the agent may mend"
 	case r.Contract.Play != nil && base == 0:
 		return "nothing fails, so there is nothing to mend"
 	case len(r.Kept) == 0 && r.Finish == nil:
@@ -146,6 +148,8 @@ func (r Run) claim() string {
 		return "no gain shown: " + text.Line(r.Finish.Failure)
 	case r.Finish == nil || r.Finish.Claim == nil:
 		return ""
+	case r.Contract.Docs() != nil:
+		return "the validator leaves " + text.Count(int(r.Finish.Claim.Result), "problem") + " to mend; it checks names and links, and not what is said of them"
 	case r.Contract.Play != nil:
 		return "a fresh run of the checks finds " + text.Count(int(r.Finish.Claim.Result), "failure")
 	}
@@ -245,7 +249,9 @@ func (r Run) need() string {
 			commonest = outcome
 		}
 	}
-	if r.Contract.Play != nil && strings.HasPrefix(commonest, journal.Discard) {
+	if r.Contract.Docs() != nil && strings.HasPrefix(commonest, journal.Discard) {
+		return "No change mended the docs without harm; `show N` says why. Pages that people wrote need --force, and deleting one is for you to do."
+	} else if r.Contract.Play != nil && strings.HasPrefix(commonest, journal.Discard) {
 		return "No change mended a failure fairly; `show N` says why. If a test itself is wrong, that is for you to change."
 	}
 	if advice, ok := needsOfCases[commonest]; ok && r.Contract.Judged() {
