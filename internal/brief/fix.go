@@ -19,11 +19,12 @@ func (w *Writer) addFailures(p *page, it *journal.Iteration, mend *Mend) error {
 	if len(failing) > 1 {
 		p.Failing = append(p.Failing, text.Head(strings.Join(failing[1:], "\n"), failureSize))
 	}
-	if mend != nil {
+	switch {
+	case mend != nil:
 		p.Advice = "Your change is still in the folder (`git diff` shows it), and cannot be kept: " + w.explain(&mend.Verdict) + " Mend that."
-	} else if p.Task != "" {
+	case p.Task != "":
 		p.Advice = "Begin with the first problem under \"What fails\", and mend as many others as you can do well."
-	} else if it.Misses < refineAfter {
+	case it.Misses < refineAfter:
 		p.Advice = "Mend the first failure under \"What fails\", at its cause."
 	}
 	return err

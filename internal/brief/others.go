@@ -52,6 +52,9 @@ func Direction(s *journal.State, parallel int) int {
 }
 
 func (w *Writer) heading(it *journal.Iteration) string {
+	if w.Contract.Docs() != nil { // each is given the problems in an order of its own
+		return "what mends the first problem in the list"
+	}
 	directions := codeDirections
 	if w.Contract.Judged() {
 		directions = textDirections

@@ -32,18 +32,18 @@ func (l *Loop) progress(a *journal.Attempt) (p progress, err error) {
 }
 
 // measure records a version's problems.
-func (l byDocs) measure(o order, version journal.Version, p progress) (float64, error) {
+func (l byDocs) measure(o order, version journal.Version, p progress) error {
 	open, _, err := l.docProblems(version)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	log := logName(o.n, o.attempt, fmt.Sprintf("docs-%d.%d", l.index, l.status().Steps+1))
 	lines := l.todo(open, p)
 	s := &journal.Sample{For: o.purpose, Set: journal.Verify, Files: version.Files, Value: new(float64(len(lines))), Log: log + ".log", Report: log + ".json"}
 	if err := cmp.Or(save(l.path(s.Log), []byte(strings.Join(append(lines, ""), "\n"))), l.store(s.Report, p)); err != nil {
-		return 0, err
+		return err
 	}
-	return *s.Value, l.record(journal.Event{N: o.n, Attempt: o.attempt, Lane: l.index, Sample: s})
+	return l.record(journal.Event{N: o.n, Attempt: o.attempt, Lane: l.index, Sample: s})
 }
 
 // todo has a line for each thing that counts.
@@ -60,7 +60,7 @@ func (l *Loop) todo(open []doccheck.Problem, p progress) (lines []string) {
 func (l byDocs) level(context.Context) (journal.Verdict, error) {
 	a := l.state.Baseline.Judged
 	if len(a.Samples) == 0 {
-		if _, err := l.measure(order{purpose: journal.ForBaseline}, a.Version, progress{Met: l.contract.Docs().Goal == ""}); err != nil {
+		if err := l.measure(order{purpose: journal.ForBaseline}, a.Version, progress{Met: l.contract.Docs().Goal == ""}); err != nil {
 			return journal.Verdict{}, err
 		}
 	}
@@ -89,7 +89,7 @@ func (l byDocs) contest(ctx context.Context, it *journal.Iteration, a *journal.A
 				return verdict.Verdict{}, failure, err
 			}
 		}
-		if _, err := l.measure(order{it.N, a.Number, journal.Verify, journal.ForCandidate}, a.Version, p); err != nil {
+		if err := l.measure(order{it.N, a.Number, journal.Verify, journal.ForCandidate}, a.Version, p); err != nil {
 			return verdict.Verdict{}, nil, err
 		}
 	}

@@ -18,7 +18,8 @@ import (
 // Definition is `learn`.
 var Definition = &playbook.Definition{
 	Name: "learn", Argument: "[MODE] [GOAL]", Short: "Write, repair or check the docs, so that all that they name exists",
-	Example: "  autoresearch learn\n  autoresearch learn check\n  autoresearch learn wiki --scope 'src/**'\n  autoresearch learn \"Document the public API\"",
+	Example: "  autoresearch learn\n  autoresearch learn check\n  autoresearch learn wiki --scope 'src/**'   # here the scope is the code to describe\n" +
+		"  autoresearch learn \"Document the public API\"",
 	Flags: []playbook.Flag{
 		{Name: "mode", Usage: "the `mode`: init, update, check, summarize or wiki; without one, init or update, by what the project has"},
 		{Name: "docs", Usage: "the `folder` of the docs, if it is neither docs nor doc"},
