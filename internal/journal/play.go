@@ -28,6 +28,7 @@ type Play struct {
 	Drafting  bool        `json:"drafting,omitempty"` // it only works out what is to be approved
 	Anew      bool        `json:"anew,omitempty"`     // it replaces what was approved, so no earlier yes counts
 	Notes     [][2]string `json:"notes,omitempty"`    // for the plan: each a label and a text
+	Docs      *Docs       `json:"docs,omitempty"`     // for learn
 
 	Flags Flags    `json:"flags,omitempty"` // as typed; every link of a chain gets them all
 	Own   Flags    `json:"own,omitempty"`   // that the link before gave it, over those
@@ -35,6 +36,15 @@ type Play struct {
 	// What the earlier links have spent of the one budget.
 	SpentUSD    float64 `json:"spent_usd,omitempty"`
 	SpentTokens int     `json:"spent_tokens,omitempty"`
+}
+
+// Docs is what `learn` is to do.
+type Docs struct {
+	Mode  string   `json:"mode"`
+	Dir   string   `json:"dir"`             // where the pages are
+	Goal  string   `json:"goal,omitempty"`  // the user's own, in words
+	Code  []string `json:"code,omitempty"`  // globs of what is to be described, if not all
+	Force bool     `json:"force,omitempty"` // people's pages may be changed
 }
 
 // All returns the flags that it goes by.

@@ -31,7 +31,7 @@ func Plan(out io.Writer, p *plan.Plan, background bool) {
 	}
 	describeSuite(facts, p)
 	describeCommands(facts, c)
-	if findings := p.Chain.Findings; len(findings) > 0 && c.Play != nil && c.Play.OnLoop {
+	if findings := p.Chain.Findings; len(findings) > 0 && c.Play != nil && c.Play.OnLoop && c.Docs() == nil {
 		lines := []string{fmt.Sprint(len(findings), " to mend")}
 		for _, f := range findings {
 			if f.Reproduction != "" {
@@ -204,7 +204,7 @@ func describeProtected(p *plan.Plan) string {
 	tests := slices.DeleteFunc(slices.Clone(p.Protected), func(name string) bool {
 		return name == contract.File || name == p.Contract.ProgramFile() || p.Contract.Hidden(name)
 	})
-	if p.Contract.Play != nil {
+	if p.Contract.Play != nil && p.Contract.Docs() == nil {
 		s += ", the checkers' settings"
 	}
 	if p.Contract.ProtectsTests() {
