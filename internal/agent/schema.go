@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"strings"
 
@@ -50,13 +51,26 @@ func (s *Schema) Read(reply string) (json.RawMessage, error) {
 	if err := json.Unmarshal(answer, &value); err != nil {
 		return nil, fmt.Errorf("it is not JSON: %w", err)
 	}
-	if err := s.resolved.Validate(value); err != nil {
+	if err := s.resolved.Validate(withoutNulls(value)); err != nil {
 		return nil, errors.New("it does not fit the schema: " + text.Head(text.Line(err.Error()), 500))
 	}
 	if s.Also != nil {
 		return answer, s.Also(answer)
 	}
 	return answer, nil
+}
+
+// withoutNulls allows for models that give null for what they leave out.
+func withoutNulls(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		maps.DeleteFunc(value, func(_ string, field any) bool { return withoutNulls(field) == nil })
+	case []any:
+		for _, item := range value {
+			withoutNulls(item)
+		}
+	}
+	return value
 }
 
 // Ask is for an agent that starts afresh each time. It calls ask until the answer is valid,

@@ -90,7 +90,7 @@ func lessonsOf(o *journal.Outcome) (learned []string) {
 	add := func(findings []journal.Finding, status, label string, most int) {
 		for _, f := range findings {
 			if f.Status == status && !f.Advice && f.Sources == nil && (f.Type == "bug" || f.Rank() < 2 && f.FileLine != "") && most > 0 {
-				file := f.FileLine[:max(0, strings.LastIndexByte(f.FileLine, ':'))]
+				file, _ := f.Place()
 				learned, most = append(learned, text.Line(fmt.Sprintf("%s, in %s: %s", label, file, text.Head(f.Summary, 160)))), most-1
 			}
 		}

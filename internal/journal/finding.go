@@ -3,6 +3,8 @@ package journal
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Severities are those of a finding, worst first.
@@ -52,6 +54,13 @@ func (f Finding) Detail(label string) string {
 		return f.Details[i][1]
 	}
 	return ""
+}
+
+// Place returns the two parts of its FileLine, if that has both.
+func (f Finding) Place() (file string, line int) {
+	i := strings.LastIndexByte(f.FileLine, ':')
+	line, _ = strconv.Atoi(f.FileLine[i+1:])
+	return f.FileLine[:max(0, i)], line
 }
 
 // Rank is lower the worse a finding is.

@@ -117,6 +117,7 @@ type Link struct {
 	Playbook string   `json:"playbook"`
 	Status   string   `json:"status"`
 	Summary  string   `json:"summary,omitempty"`
+	Seconds  float64  `json:"seconds,omitempty"`
 	Findings []string `json:"findings,omitempty"` // their ids
 }
 
@@ -239,6 +240,8 @@ func (s *State) Outcome() *Outcome {
 func (s *State) Result() Version {
 	if o := s.Outcome(); o != nil && o.Version.Commit != "" {
 		return o.Version
+	} else if s.onlyReproduces() {
+		return s.Start.Unseeded
 	}
 	return s.Best().Version()
 }

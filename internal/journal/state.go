@@ -204,13 +204,20 @@ func (s *State) Best() *Iteration {
 func (s *State) History() []Version {
 	history := slices.Clone(s.Start.Chain.Earlier)
 	if s.Start.Unseeded.Commit != "" {
-		history = append(history, s.Start.Unseeded)
+		if history = append(history, s.Start.Unseeded); s.onlyReproduces() {
+			return history
+		}
 	}
 	history = append(history, s.Start.Base)
 	for _, it := range s.Kept {
 		history = append(history, it.Version())
 	}
 	return history
+}
+
+// onlyReproduces is true of a run that has added a failing reproduction, and mended nothing. That is no result.
+func (s *State) onlyReproduces() bool {
+	return s.Start.Unseeded.Commit != "" && s.Start.Suite == nil && len(s.Kept) == 0
 }
 
 // Totals counts the iterations by outcome: "9 discard:worse, 3 keep:better".

@@ -152,7 +152,7 @@ func (l *Loop) advance() (ref string, err error) {
 		return "", err
 	}
 	err = l.project.Advance(s.Start.Run, best, func(tip string) bool {
-		return slices.ContainsFunc(s.History(), func(v journal.Version) bool { return v.Commit == tip })
+		return tip == s.Start.Base.Commit || slices.ContainsFunc(s.History(), func(v journal.Version) bool { return v.Commit == tip })
 	})
 	if errors.Is(err, workspace.ErrBranchInUse) {
 		ref = workspace.Ref(s.Start.Run, "best")

@@ -140,8 +140,8 @@ func (s *Stage) Scrub() error {
 		for _, f := range files {
 			path := filepath.Join(s.Path(folder), f.Name())
 			data, err := os.ReadFile(path)
-			if err == nil && s.Secrets.Contains(data) {
-				err = save(path, []byte(s.Secrets.Values(string(data))))
+			if clean := s.Secrets.String(string(data)); err == nil && clean != string(data) {
+				err = save(path, []byte(clean))
 			}
 			if err != nil {
 				return err

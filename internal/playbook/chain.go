@@ -82,7 +82,7 @@ func (lib Library) Next(ended report.Run) (*Link, error) {
 	if len(link.Then) == 0 {
 		link.Then = nil // as it reads back from the journal
 	}
-	this := journal.Link{Run: ended.Start.Run, Playbook: play.Name, Status: h.Status, Summary: text.Head(ended.Gist(), 300)}
+	this := journal.Link{Run: ended.Start.Run, Playbook: play.Name, Status: h.Status, Summary: text.Head(ended.Gist(), 300), Seconds: ended.Elapsed}
 	if o := ended.Outcome(); o != nil && len(o.Gives) > 0 {
 		link.Own = o.Gives
 	}

@@ -1,6 +1,9 @@
 package playbook
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +12,7 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/text"
 )
 
 // FailOn makes a gate of a playbook that has findings.
@@ -31,14 +35,21 @@ func Fails(flags journal.Flags, findings []journal.Finding) bool {
 	return slices.ContainsFunc(findings, func(f journal.Finding) bool { return f.Status == journal.Confirmed && f.Rank() <= threshold(flags) })
 }
 
-// VetOutput refuses a flag's file that could not be written, before anything is paid for.
-func VetOutput(flags journal.Flags, name string) error {
+// Output adds to a Setup the file that a flag names, and refuses one that could not be written, before anything is paid for.
+func (s *Setup) Output(flags journal.Flags, name string) error {
 	file := flags.One(name)
-	if info, err := os.Stat(filepath.Dir(file)); err != nil || !info.IsDir() {
-		return refuse.Errorf("--%s: there is no folder %s", name, filepath.Dir(file))
+	if file == "" {
+		return nil
 	}
-	if info, err := os.Stat(file); err == nil && info.IsDir() {
+	switch info, err := os.Stat(file); {
+	case errors.Is(err, os.ErrNotExist):
+		s.Notes = append(s.Notes, [2]string{"Writes", file})
+	case err != nil:
+		return refuse.Errorf("--%s: %w", name, err)
+	case info.IsDir():
 		return refuse.Errorf("--%s: %s is a folder\nhint: name a file", name, file)
+	default:
+		s.Notes = append(s.Notes, [2]string{"Writes", file + "; what it holds now is kept in the run's folder, under replaced"})
 	}
 	return nil
 }
@@ -49,5 +60,19 @@ func Deliver(s *loop.Stage, name, also string, data []byte) (string, error) {
 	if err != nil || also == "" {
 		return file, err
 	}
-	return also, os.WriteFile(also, data, 0o666)
+	if info, absent := os.Stat(also); absent == nil && info.Mode().IsRegular() {
+		had, err := os.ReadFile(also)
+		if err == nil && !bytes.Equal(had, data) {
+			_, err = s.Save("replaced/"+filepath.Base(also), had)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return also, cmp.Or(os.MkdirAll(filepath.Dir(also), 0o777), os.WriteFile(also, data, 0o666))
+}
+
+// ToFix is the next step for a playbook whose findings can be mended.
+func ToFix(s *loop.Stage, what string) [][2]string {
+	return [][2]string{{what, "fix --from " + text.Shell(s.Path("handoff.json")) + journal.Flags{"agent": s.Terms.Play.Flags["agent"]}.Spell()}}
 }

@@ -130,6 +130,7 @@ func planOf(project *workspace.Project, terms journal.Terms, from journal.Versio
 		return nil, err
 	}
 	p.Chain = chain
+	hush(p)
 	return p, p.NeedAgent()
 }
 

@@ -131,8 +131,9 @@ func planToMend(project *workspace.Project, terms journal.Terms, link Link) (*pl
 	for _, f := range link.Chain.Findings {
 		files = append(files, FilesOf(f)...)
 		for _, script := range (contract.Command{Line: f.Reproduction}).Scripts(project.Dir) {
-			// It may as well run the code that is at fault.
-			if IsShell(script, nil) && !strings.HasPrefix(f.FileLine, script+":") && len(f.Files) == 0 && !slices.Contains(link.Flags["scope"], script) {
+			// Where no file is blamed, any but a shell script may be the code that is at fault.
+			isCheck := f.FileLine != "" && !strings.HasPrefix(f.FileLine, script+":") || f.FileLine == "" && f.Files == nil && IsShell(script, nil)
+			if isCheck && !slices.Contains(link.Flags["scope"], script) {
 				terms.Play.Sealed = append(terms.Play.Sealed, script)
 			}
 		}
@@ -159,4 +160,17 @@ func planToMend(project *workspace.Project, terms journal.Terms, link Link) (*pl
 		}
 	}
 	return p, err
+}
+
+// hush has a link mask the secrets that its findings point to. A handoff does not hold them, so they are read from the code.
+func hush(p *plan.Plan) {
+	for _, f := range p.Chain.Findings {
+		if name, n := f.Place(); f.Quote != "" && filepath.IsLocal(name) {
+			source, _ := contract.ReadWithin(filepath.Join(p.Project.Dir, name), 1<<20) // it may have gone, and its secrets with it
+			p.Secrets.Hush(screen.Literals(source)...)
+			if lines := strings.Split(source, "\n"); strings.Contains(f.Quote, screen.Mark) && n >= 1 && n <= len(lines) {
+				p.Secrets.Hush(screen.Given(strings.Join(lines[n-1:min(len(lines), n+strings.Count(f.Quote, "\n"))], "\n"))...)
+			}
+		}
+	}
 }

@@ -190,7 +190,13 @@ func (r Run) ending() string {
 		journal.StopStopped:    "it was told to stop",
 	}[r.Stop.Reason]
 	if r.Stop.Reason == journal.StopDone {
-		return "finished after " + text.Duration(r.RunningTime(false))
+		took := r.RunningTime(false)
+		for _, link := range r.Start.Chain.Links {
+			if r.Terms.Playbook() == journal.Conductor { // it speaks for them all
+				took += time.Duration(link.Seconds * float64(time.Second))
+			}
+		}
+		return "finished after " + text.Duration(took)
 	}
 	if r.Stop.Detail != "" {
 		why = text.Line(r.Stop.Detail)

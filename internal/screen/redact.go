@@ -51,6 +51,7 @@ type Redactor struct {
 // What is sought never changes, so that a stream needs no lock to read it.
 type sought struct {
 	values [][]byte
+	quiet  [][]byte // as tokens are, these are masked in what is said, and left in what is worked on
 	// opens holds the first two bytes of everything sought, so that one look-up rules out most positions.
 	opens [256][256]bool
 }
@@ -68,15 +69,25 @@ func NewRedactor(values []string) *Redactor {
 
 // Learn adds values, as NewRedactor takes them.
 func (r *Redactor) Learn(values ...string) {
+	r.add(values, func(k *sought) *[][]byte { return &k.values })
+}
+
+// Hush adds values that stand in the project's code, which Values and Contains must leave alone.
+func (r *Redactor) Hush(values ...string) {
+	r.add(values, func(k *sought) *[][]byte { return &k.quiet })
+}
+
+func (r *Redactor) add(values []string, to func(*sought) *[][]byte) {
+	const most = 1000
 	if len(values) == 0 {
 		return
 	}
 	r.learning.Lock()
 	defer r.learning.Unlock()
 	k := *r.known.Load()
-	for _, v := range values {
-		if len(v) >= minSecret && !slices.ContainsFunc(k.values, func(had []byte) bool { return string(had) == v }) {
-			k.values = append(slices.Clip(k.values), []byte(v))
+	for list := to(&k); len(values) > 0 && len(*list) < most; values = values[1:] {
+		if v := values[0]; len(v) >= minSecret && !slices.ContainsFunc(*list, func(had []byte) bool { return string(had) == v }) {
+			*list = append(slices.Clip(*list), []byte(v))
 			k.opens[v[0]][v[1]] = true
 		}
 	}
@@ -116,11 +127,13 @@ func (r *Redactor) Writer(w io.Writer) io.WriteCloser {
 // match returns the length of the longest secret that starts b,
 // and whether more input could change that answer.
 func (k *sought) match(b []byte, before byte) (n int, undecided bool) {
-	for _, v := range k.values {
-		if bytes.HasPrefix(b, v) {
-			n = max(n, len(v))
-		} else if bytes.HasPrefix(v, b) {
-			undecided = true
+	for _, list := range [2][][]byte{k.values, k.quiet} {
+		for _, v := range list {
+			if bytes.HasPrefix(b, v) {
+				n = max(n, len(v))
+			} else if bytes.HasPrefix(v, b) {
+				undecided = true
+			}
 		}
 	}
 	for _, t := range tokens {

@@ -96,7 +96,7 @@ func (c *cycle) begin(a archetype, replanned bool) (r Reading) {
 	requirements := c.Requirements
 	r = Reading{
 		Failed: link.Status == journal.Failed || link.Status == journal.Partial, Spent: c.hop.Stop.Reason == journal.StopBudget,
-		Grave: c.take(c.Move.Hop, c.Start.Chain.Findings), Changed: c.hop.Result().Files != c.hop.Start.Base.Files && c.Move.Hop != plan,
+		Grave: c.take(c.Move.Hop, c.Start.Chain.Findings), Changed: len(c.hop.Kept) > 0,
 		NoBaseline: verdict == "BASELINE_UNAVAILABLE", Obsolete: verdict == "OBSOLETE" || c.State.Obsolete && !replanned,
 	}
 	if r.Unstable = verdict == "UNSTABLE"; r.Failed {
@@ -109,7 +109,12 @@ func (c *cycle) begin(a archetype, replanned bool) (r Reading) {
 	case c.Move.For == forGaps:
 		c.Untested, c.Gaps = append(c.Untested, c.Gaps...), nil
 	case c.Move.Hop == security:
-		c.Reviewed = base.Files
+		var review struct{ Complete bool }
+		if _ = json.Unmarshal(c.hop.Outcome().Data, &review); !review.Complete && !r.Grave { // then it was not
+			r.Failed, c.Trouble = true, "the review was incomplete; more --iterations, or a narrower --scope, would finish it"
+		} else if review.Complete {
+			c.Reviewed = base.Files
+		}
 	case verdict == "STABLE":
 		c.Stable = base.Files
 	}

@@ -90,7 +90,7 @@ func (c *cycle) gauge(ctx context.Context) (distance float64, err error) {
 		if claim := c.hop.Finish.Claim; claim != nil && claim.Confirmed {
 			c.Gain = claim
 		}
-	case c.Measured.Of != c.predicate.Contract || c.hop != nil && c.hop.Result().Files != c.hop.Start.Base.Files:
+	case c.Measured.Of != c.predicate.Contract || c.hop != nil && len(c.hop.Kept) > 0:
 		c.Measured, err = loop.Step(c.Stage, "measure", "Run the predicate", func(step *journal.Step) (measurement, error) {
 			m := measurement{Of: c.predicate.Contract}
 			checkup, err := loop.Check(ctx, p, silent{})
@@ -127,7 +127,7 @@ func (c *cycle) read(ctx context.Context, r *Reading) (err error) {
 	case kind == intent.Explore:
 		left, r.Holds = float64(max(0, len(archetypeOf(kind).Pipeline)-c.State.Step-c.hops())), true
 	case kind == intent.Harden && c.predicate.Acceptance == nil:
-		if c.Reviewed == "" {
+		if c.hop == nil {
 			return nil
 		}
 		flags := journal.Flags{playbook.FailOn.Name: append([]string{"high"}, c.Flags[playbook.FailOn.Name]...)}

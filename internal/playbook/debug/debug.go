@@ -79,7 +79,7 @@ func play(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
 	o := journal.Outcome{Summary: "No cause was confirmed"}
 	if causes, _ := d.Sift(); len(causes) > 0 {
 		o.Summary = fmt.Sprintf("The cause is at %s: %s", causes[0].FileLine, causes[0].Summary)
-		o.Next = [][2]string{{"Mend it", "fix --from " + text.Shell(p.Path("handoff.json"))}}
+		o.Next = playbook.ToFix(p.Stage, "Mend it")
 		if len(causes) > 1 {
 			o.Summary = fmt.Sprintf("%d causes were reproduced; the worst is at %s: %s", len(causes), causes[0].FileLine, causes[0].Summary)
 		}

@@ -105,6 +105,10 @@ func (d *debugging) check(ctx context.Context, f *journal.Finding, e experiment)
 		}
 		return nil
 	}
+	if slip := slips.FindString(first.Output); slip != "" && !strings.Contains(e.Expect+e.Hypothesis, slip) {
+		inquiry.Rule(f, journal.Inconclusive, "It prints %q, as a test does that is itself broken, and no trial change shows that it can pass.", slip)
+		return nil
+	}
 	blind, err := run("blind", "Run it with "+cited+" broken", workspace.File{Path: cited, Mode: git.Executable, Data: []byte("(( broken on purpose }\n")})
 	if err != nil {
 		return err
@@ -116,6 +120,8 @@ func (d *debugging) check(ctx context.Context, f *journal.Finding, e experiment)
 	}
 	return nil
 }
+
+var slips = regexp.MustCompile(`(Name|Import|ModuleNotFound|Syntax|Indentation|Reference)Error|undefined: |build failed|could not compile|Cannot find module|not found`)
 
 // unsteady is what differs from run to run anyway: times and addresses.
 var unsteady = regexp.MustCompile(`0x[0-9a-f]+|\d+[.:]\d[\d.:]*|\d+ ?[mµn]s|\d{4,}`)

@@ -58,7 +58,7 @@ func acceptance(ctx context.Context, p *playbook.Play) (o journal.Outcome, err e
 		} else if trouble == "" {
 			return journal.Outcome{
 				Status: journal.Complete, Summary: "The acceptance tests fail, as they should until it is built", Findings: []journal.Finding{w.Finding},
-				Next: [][2]string{{"Build it", "fix --from " + text.Shell(p.Path("handoff.json"))}},
+				Next: playbook.ToFix(p.Stage, "Build it"),
 			}, nil
 		}
 	}

@@ -91,6 +91,8 @@ func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) 
 	if len(ideas) > 0 {
 		o.Facts = [][2]string{{"Ranking", strings.Join(ranking, ", ")}, {"PRDs", strings.Join(prds, "\n")}, {"Evidence", o.Summary}}
 		o.Summary = fmt.Sprintf("%s and %s. The first: %s", text.Count(len(ideas), "idea"), text.Count(len(prds), "PRD"), ideas[0].Summary)
+	} else {
+		o.Summary = "No idea has evidence, so there is no PRD. " + o.Summary
 	}
 	if p.Flags.One("icp") == "" {
 		o.Facts = append(o.Facts, [2]string{"Assumed", "it is for " + text.Line(w.customer) + "; --icp names the customer"})

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"autoresearch/internal/contract"
+	"autoresearch/internal/journal"
 	"autoresearch/internal/screen"
 	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
@@ -25,7 +26,8 @@ const (
 
 // Code is the project's files in pieces that fit a brief. It knows which of them agents have been given.
 type Code struct {
-	Pieces []*Piece // the most promising first
+	Pieces  []*Piece // the most promising first
+	Secrets []string // that stand in the files
 
 	q       *Inquiry
 	tree    *workspace.Tree
@@ -76,6 +78,7 @@ func (q *Inquiry) Read(only func(name string) bool, score func(name, part string
 			c.skipped[name] = why
 			continue
 		}
+		c.Secrets = append(c.Secrets, screen.Literals(source)...)
 		s, begins, at := span{name: name, from: 1}, 0, 0
 		for line := range strings.Lines(source) {
 			at += len(line)
@@ -86,6 +89,7 @@ func (q *Inquiry) Read(only func(name string) bool, score func(name, part string
 		}
 	}
 	q.Code = c
+	q.Secrets.Hush(c.Secrets...)
 	c.Pack(nil)
 	return nil
 }
@@ -210,7 +214,7 @@ func (c *Code) Show(p *Piece) string {
 
 // Around returns the lines about a place, numbered.
 func (c *Code) Around(fileLine string) string {
-	name, line := place(fileLine)
+	name, line := journal.Finding{FileLine: fileLine}.Place()
 	source, _ := c.source(name)
 	return text.Ends(numbered(source, line-40, line+40), c.size())
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -28,19 +27,18 @@ func (c Citation) Place() string { return fmt.Sprint(c.File, ":", c.Line) }
 
 // CitationOf is the one that a finding has.
 func CitationOf(f journal.Finding) Citation {
-	name, line := place(f.FileLine)
+	name, line := f.Place()
 	return Citation{name, line, strings.TrimSuffix(f.Quote, "…")}
-}
-
-func place(fileLine string) (name string, line int) {
-	i := strings.LastIndexByte(fileLine, ':')
-	line, _ = strconv.Atoi(fileLine[i+1:]) // else there is none
-	return fileLine[:max(0, i)], line
 }
 
 // Cite gives a finding a citation, and rejects it unless the quoted code stands at that file and line.
 func (c *Code) Cite(f *journal.Finding, cited Citation) bool {
 	cited.File = path.Clean(strings.TrimSpace(cited.File))
+	for rest, more := cited.File, path.IsAbs(cited.File); more; { // an agent may name a file by where its copy lies
+		if _, rest, more = strings.Cut(rest, "/"); c.tree.Has(rest) {
+			cited.File, more = rest, false
+		}
+	}
 	f.FileLine, f.Quote = cited.Place(), lineNumbers.ReplaceAllString(cited.Quote, "")
 	switch line, why := c.Locate(cited); {
 	case why != "":
@@ -77,7 +75,7 @@ func (c *Code) Locate(cited Citation) (line int, why string) {
 		at, counted = at+strings.Count(source[counted:m[0]], "\n"), m[0]
 		if at <= cited.Line && cited.Line <= at+strings.Count(source[m[0]:m[1]], "\n") {
 			for i := 2; i < len(m); i += 2 {
-				c.q.Secrets.Learn(source[m[i]:m[i+1]])
+				c.q.Secrets.Hush(source[m[i]:m[i+1]])
 			}
 			return cited.Line, ""
 		}

@@ -84,5 +84,13 @@ func (w *probing) judged(standing []journal.Finding, program string) ([]byte, er
 		first, _, _ := strings.Cut(w.Code.Outline(), "\n")
 		scope = []string{cmp.Or(first, "**")}
 	}
-	return yaml.Marshal(yaml.MapSlice{{Key: "goal", Value: w.Contract.Goal}, {Key: "scope", Value: scope}, {Key: "program", Value: program}, {Key: "criteria", Value: criteria}})
+	keys := yaml.MapSlice{{Key: "goal", Value: w.Contract.Goal}, {Key: "scope", Value: scope}, {Key: "program", Value: program}, {Key: "criteria", Value: criteria}}
+	if named := w.Terms.Agent; named != "" {
+		var agent any
+		if err := yaml.Unmarshal([]byte(named), &agent); err != nil {
+			return nil, err
+		}
+		keys = append(keys, yaml.MapItem{Key: "agent", Value: agent})
+	}
+	return yaml.Marshal(keys)
 }

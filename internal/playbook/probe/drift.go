@@ -147,6 +147,9 @@ func (w *probing) mark(ctx context.Context, f *journal.Finding, m *mark) (err er
 		evidence.Status = journal.Confirmed
 	case gone != "":
 		evidence = journal.Finding{Status: journal.Assumed, Checks: []string{gone}}
+		if !changes {
+			*m, changes = mark{Verdict: revised, Now: f.Summary, Why: "its code is gone, so it is only an assumption now"}, true
+		}
 	default:
 		evidence, changes = *f, false
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -81,7 +82,7 @@ func (d *Desk) check(c said, pages []page) journal.Finding {
 		inquiry.Rule(&f, journal.Unverified, "The page was fetched, and the quote is not on it, or is too short to count.")
 	default:
 		p := pages[i]
-		source := journal.Source{URL: p.URL, Site: www.Site(p.URL), Title: text.Head(text.Line(p.Title), 200), Quote: text.Head(text.Line(c.Quote), 500), Fetched: p.Fetched}
+		source := journal.Source{URL: p.URL, Site: www.Site(p.URL), Title: text.Head(text.Line(p.Title), 200), Quote: text.Head(text.Line(p.sentence(c.Quote)), 600), Fetched: p.Fetched}
 		if !p.Published.IsZero() && p.Published.Before(d.today.AddDate(0, 0, 2)) {
 			source.Published = p.Published.Format(time.DateOnly)
 			source.Stale = source.Published < d.fresh().Format(time.DateOnly)
@@ -144,6 +145,18 @@ type page struct {
 	www.Page
 	Fetched string
 	Trouble string
+}
+
+var sentences = regexp.MustCompile(`[^\n]+?(?:[.!?]["')]*\s|\n|$)`)
+
+// sentence returns the whole one that a quote was taken from, so that a "not" which it has left out is seen.
+func (p page) sentence(quote string) string {
+	for _, s := range sentences.FindAllString(p.Text, -1) {
+		if len(s) >= len(quote)/2 && len(s) < 600 && (www.Page{Text: s}).Holds(quote) {
+			return s
+		}
+	}
+	return quote
 }
 
 // fetch returns a few pages that no earlier round has read, from as many sites as it can.

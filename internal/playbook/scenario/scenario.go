@@ -67,10 +67,11 @@ func format(flags journal.Flags) (string, error) {
 func prepare(r *playbook.Request) (playbook.Setup, error) {
 	flow, err := inquiry.Goal(r, `scenario "a user resets their password"`)
 	_, unknown := format(r.Flags)
-	if err = cmp.Or(err, unknown, playbook.VetOutput(r.Flags, "output")); err != nil {
-		return playbook.Setup{}, err
+	s := playbook.Setup{Goal: flow, Rounds: 20, Reads: true}
+	if err = cmp.Or(err, unknown, s.Output(r.Flags, "output")); err != nil {
+		return s, err
 	}
-	return inquiry.Prepare(r, playbook.Setup{Goal: flow, Rounds: 20, Reads: true})
+	return inquiry.Prepare(r, s)
 }
 
 type scenario struct {
@@ -107,7 +108,7 @@ func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) 
 	gaps := slices.DeleteFunc(slices.Clone(all), func(f journal.Finding) bool { return f.Advice })
 	o.Summary = fmt.Sprintf("%s: %d tied to code, %d assumed; %s in the code", text.Count(len(all), "scenario"), e.Count(journal.Confirmed), e.Count(journal.Assumed), text.Count(len(gaps), "gap"))
 	if len(gaps) > 0 {
-		o.Next = [][2]string{{"Mend the gaps", "fix --from " + text.Shell(p.Path("handoff.json"))}}
+		o.Next = playbook.ToFix(p.Stage, "Mend the gaps")
 	}
 	name, _ := format(p.Flags) // it was vetted
 	file, err := playbook.Deliver(p.Stage, "scenarios"+formats[name].ending, p.Flags.One("output"), formats[name].write(p.Contract.Goal, all))

@@ -75,3 +75,16 @@ func (r *review) stillStands(ctx context.Context, f *journal.Finding) error {
 	}
 	return err
 }
+
+// reopen takes back the closing of a finding that this review has confirmed after all, and returns those that stay closed.
+func (r *review) reopen(closed []journal.Finding) []journal.Finding {
+	return slices.DeleteFunc(closed, func(old journal.Finding) bool {
+		i := slices.IndexFunc(r.Findings, func(f journal.Finding) bool {
+			return f.Status == journal.Confirmed && f.Detail(since) == "" && same(f, old)
+		})
+		if i >= 0 {
+			r.Findings[i].ID, r.Findings[i].Details = old.ID, append(r.Findings[i].Details, [2]string{since, old.Detail(since)})
+		}
+		return i >= 0
+	})
+}

@@ -53,13 +53,14 @@ type look struct{ piece, viewpoint int }
 
 // plan gives each piece to all four viewpoints, and only then goes back to where they found something.
 func (r *review) plan(context.Context) (visits []inquiry.Visit, _ error) {
+	rejected := r.Count(journal.Rejected) // a citation that was only misplaced gets a second chance
 	for _, again := range []bool{false, true} {
 		for piece := range r.Code.Pieces {
 			for i, v := range viewpoints {
 				at := look{piece, i}
 				if quiet, seen := r.looked[at]; seen == again && !quiet {
 					visits = append(visits, inquiry.Visit{
-						Items: v.Items.Names(), After: func(fresh int) { r.looked[at] = fresh == 0 },
+						Items: v.Items.Names(), After: func(fresh int) { r.looked[at] = fresh == 0 && (again || r.Count(journal.Rejected) == rejected) },
 						Ask: func(ctx context.Context) ([]inquiry.Lead, bool, error) { return r.audit(ctx, at) },
 					})
 				}

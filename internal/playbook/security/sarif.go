@@ -24,7 +24,7 @@ var levels = map[string]struct{ level, score string }{
 var message = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 // sarif writes the confirmed findings as SARIF 2.1.0. A viewer takes the severity from the rule, so there is one for each category and severity.
-func (r *review) sarif(flaws []journal.Finding) ([]byte, error) {
+func (r *review) sarif(flaws []journal.Finding, complete bool) ([]byte, error) {
 	rules, results := []object{}, []object{}
 	for _, f := range flaws {
 		category, cited := f.Tags[0], inquiry.CitationOf(f)
@@ -54,7 +54,7 @@ func (r *review) sarif(flaws []journal.Finding) ([]byte, error) {
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json", "version": "2.1.0",
 		"runs": []object{{
 			"tool": object{"driver": object{"name": "autoresearch", "rules": rules}}, "results": results,
-			"invocations": []object{{"executionSuccessful": !r.Halted() && !r.Code.Unread()}},
+			"invocations": []object{{"executionSuccessful": complete}},
 		}},
 	}, "", "  ")
 }

@@ -15,7 +15,6 @@ import (
 	"autoresearch/internal/playbook"
 	"autoresearch/internal/playbook/inquiry"
 	"autoresearch/internal/refuse"
-	"autoresearch/internal/screen"
 	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
 )
@@ -40,7 +39,7 @@ func prepare(r *playbook.Request) (playbook.Setup, error) {
 		Goal: cmp.Or(r.Flags.One("goal"), "Find the flaws that an attacker could use"), Rounds: 15, Reads: true,
 		Keys: map[string]any{"parallel": len(viewpoints)}, Notes: [][2]string{{"Reads", "the code; it runs none of it, and probes no host"}},
 	}
-	if err := cmp.Or(playbook.VetFailOn(r.Flags), playbook.VetOutput(r.Flags, "sarif")); err != nil {
+	if err := cmp.Or(playbook.VetFailOn(r.Flags), s.Output(r.Flags, "sarif")); err != nil {
 		return s, err
 	}
 	if r.Flags.On("diff") {
@@ -86,7 +85,6 @@ func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) 
 
 // read also learns the secrets in the code, before any of it goes into a brief or a log.
 func (r *review) read() error {
-	const mostSecrets = 1000
 	if r.flags.On("diff") {
 		commit, err := loop.Step(r.Stage, "base", "Find the base", func(step *journal.Step) (string, error) {
 			commit, err := r.Project.MergeBase(r.flags.One("base"))
@@ -105,16 +103,16 @@ func (r *review) read() error {
 			return err
 		}
 	}
-	var secrets []string
 	about := inquiry.About(risky + " " + r.flags.One("goal"))
 	err := r.Read(r.covers, func(name, part string) int {
-		secrets = append(secrets, screen.Literals(part)...)
 		if contract.Globs(contract.TestGlobs).Match(name) || inquiry.Prose.Match(name) {
 			return 0
 		}
 		return 1 + about(name, part)
 	})
-	r.Secrets.Learn(inquiry.Few(secrets, mostSecrets)...)
+	if err == nil { // nothing is edited here, so they can be kept from the agent's tools too
+		r.Secrets.Learn(r.Code.Secrets...)
+	}
 	return err
 }
 
@@ -123,11 +121,12 @@ func (r *review) covers(file string) bool {
 }
 
 func (r *review) conclude(again bool, closed []journal.Finding) (journal.Outcome, error) {
-	flaws, _ := r.Sift()
+	closed = r.reopen(closed)
+	flaws, others := r.Sift()
 	o := journal.Outcome{Summary: "No flaw was confirmed"}
 	if len(flaws) > 0 {
 		o.Summary = fmt.Sprintf("%s confirmed: %s", text.Count(len(flaws), "flaw"), inquiry.BySeverity(flaws))
-		o.Next = [][2]string{{"Mend them", "fix --from " + text.Shell(r.Path("handoff.json"))}}
+		o.Next = playbook.ToFix(r.Stage, "Mend them")
 	}
 	if again {
 		o.Summary = fmt.Sprintf("%s of the first review closed. %s", text.Count(len(closed), "finding"), o.Summary)
@@ -136,6 +135,10 @@ func (r *review) conclude(again bool, closed []journal.Finding) (journal.Outcome
 	if n := r.Count(journal.Unverified); n > 0 {
 		o.Summary += fmt.Sprintf("; %d could not be checked", n)
 	}
+	if n := r.Count(journal.Rejected); n > 0 {
+		o.Summary += fmt.Sprintf("; %d rejected for false evidence", n)
+	}
+	complete := !r.Halted() && !r.Code.Unread() && !slices.ContainsFunc(others, func(f journal.Finding) bool { return f.Status == journal.Unverified })
 	if r.Code.Unread() {
 		o.Summary += "; some of the code was not reached"
 	}
@@ -143,13 +146,13 @@ func (r *review) conclude(again bool, closed []journal.Finding) (journal.Outcome
 	if files := r.Code.Credentials(); len(files) > 0 {
 		o.Facts = append(o.Facts, [2]string{"Look at", "git does not ignore these, which by their names hold credentials: " + text.List(files, 8)})
 	}
-	sarif, err := r.sarif(flaws)
+	sarif, err := r.sarif(flaws, complete)
 	if err != nil {
 		return o, err
 	}
 	file, err := playbook.Deliver(r.Stage, "security.sarif", r.flags.One("sarif"), sarif)
 	if err == nil {
-		o.Data, err = json.Marshal(map[string]any{"sarif": file, "closed": append([]journal.Finding{}, closed...)})
+		o.Data, err = json.Marshal(map[string]any{"sarif": file, "complete": complete, "closed": append([]journal.Finding{}, closed...)})
 	}
 	if err = cmp.Or(err, r.Scrub()); err != nil {
 		return journal.Outcome{}, err
@@ -157,6 +160,8 @@ func (r *review) conclude(again bool, closed []journal.Finding) (journal.Outcome
 	o.Facts, o.SaysNo = append(o.Facts, [2]string{"SARIF", file}), playbook.Fails(r.flags, flaws)
 	if o, err = r.Conclude(o); r.changed != nil && len(r.Code.Pieces) == 0 && len(flaws) == 0 && err == nil {
 		o.Status, o.Summary = journal.Complete, "No code differs from the base, so there is nothing to review"
+	} else if r.flags.One(playbook.FailOn.Name) != "" && !complete && !o.SaysNo && o.Status != "" { // a gate that has not seen it all cannot say yes
+		o.Status, o.Summary = journal.Failed, "The review is incomplete, so the gate cannot pass. "+o.Summary
 	}
 	return o, err
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -67,22 +66,12 @@ func define[T use](name, description string) tool {
 	schema := must(agent.NewSchema(string(must(json.Marshal(inferred)))))
 	return tool{model.Tool{Name: name, Description: description, Schema: schema.JSON}, func(arguments string) (use, error) {
 		var u T
-		valid, err := schema.Read(withoutNulls(arguments))
+		valid, err := schema.Read(arguments)
 		if err == nil {
 			err = json.Unmarshal(valid, &u)
 		}
 		return u, err
 	}}
-}
-
-// withoutNulls allows for models that give null for what they leave out.
-func withoutNulls(arguments string) string {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal([]byte(arguments), &fields) != nil {
-		return arguments
-	}
-	maps.DeleteFunc(fields, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
-	return string(must(json.Marshal(fields)))
 }
 
 func must[T any](value T, err error) T {
