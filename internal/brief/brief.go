@@ -14,6 +14,7 @@ import (
 	"autoresearch/internal/evidence"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/proc"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/screen"
 	"autoresearch/internal/text"
 )
@@ -44,6 +45,7 @@ type Writer struct {
 	State    *journal.State
 	Project  string // its folder
 	Secrets  *screen.Redactor
+	Prompts  prompt.Set
 	Patch    func(from, to journal.Version) (string, error)
 	Suite    *cases.Suite     // optional; for the tasks of the cases
 	Ledger   *evidence.Ledger // optional; saves reading the scores again
@@ -84,6 +86,7 @@ func (w *Writer) Write(it *journal.Iteration, mend *Mend) (Brief, error) {
 		Notes:     notes(s.Notes),
 		Research:  research(s.Inquiry.Findings),
 		secrets:   w.Secrets,
+		prompts:   w.Prompts,
 		Hints:     hints(s.Hints),
 		Advice:    advice(s, it, c.Metric.Direction) + w.direction(it),
 		Others:    w.others(it), Hook: it.Begin.Hook, Wide: len(it.Begin.Parents) > 0,
@@ -112,11 +115,15 @@ func (w *Writer) Write(it *journal.Iteration, mend *Mend) (Brief, error) {
 			return Brief{}, err
 		}
 	}
-	b := p.brief()
+	b := Brief{page: p}
+	if b.Text, err = p.render(""); err != nil {
+		return Brief{}, err
+	}
 	if s.Start.Suite != nil || p.History != "" || p.Others != "" || p.Wide || p.Failing != nil || p.Research != "" { // these come on top of the other parts
-		if b.Text = b.Within(longest + len(p.Program)); !strings.HasPrefix(b.Text, p.render("stable")) {
-			b.Stable = 0
-		}
+		b.Text = b.Within(longest + len(p.Program) + len(s.Terms.Prompts[journal.Researcher]))
+	}
+	if stable, err := p.render("stable"); err == nil && strings.HasPrefix(b.Text, stable) {
+		b.Stable = len(stable)
 	}
 	return b, nil
 }

@@ -37,12 +37,3 @@ func Finding(f journal.Finding) string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-// Review is the brief of an agent that is to say whether a finding still holds.
-func Review(finding string) string {
-	var b strings.Builder
-	if err := layout.ExecuteTemplate(&b, "review", finding); err != nil {
-		panic(err) // the template is ours, and a Builder cannot fail
-	}
-	return b.String()
-}

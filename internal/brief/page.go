@@ -1,20 +1,15 @@
 package brief
 
 import (
-	_ "embed"
 	"slices"
 	"strings"
-	"text/template"
 
 	"autoresearch/internal/contract"
+	"autoresearch/internal/journal"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/screen"
 	"autoresearch/internal/text"
 )
-
-//go:embed brief.md.tmpl
-var source string
-
-var layout = template.Must(template.New("brief").Funcs(template.FuncMap{"fence": text.Fence}).Parse(source))
 
 // A Brief is what an agent is told before one attempt.
 type Brief struct {
@@ -35,18 +30,13 @@ type page struct {
 	Advice                                         string
 
 	secrets *screen.Redactor
+	prompts prompt.Set
 }
 
-func (p page) brief() Brief {
-	return Brief{Text: p.render("brief"), Stable: len(p.render("stable")), page: p}
-}
-
-func (p page) render(part string) string {
-	var b strings.Builder
-	if err := layout.ExecuteTemplate(&b, part, p); err != nil {
-		panic(err) // the template is ours, and a Builder cannot fail
-	}
-	return p.secrets.String(b.String())
+// render returns a part of the researcher's prompt, or for "" all of it.
+func (p page) render(part string) (string, error) {
+	rendered, err := p.prompts.Part(journal.Researcher, part, p)
+	return p.secrets.String(rendered), err
 }
 
 // Within returns the brief in at most size bytes. The longest parts give way first, and the task itself last.
@@ -71,10 +61,14 @@ func (b Brief) Within(size int) string {
 		for i := range p.Cases {
 			p.Cases[i] = text.Head(p.Cases[i], 5*limit)
 		}
-		brief = p.render("brief")
+		if shorter, err := p.render(""); err == nil { // an override may fail on what is left, and is then cut as it is
+			brief = shorter
+		}
 	}
 	if len(brief) > size {
-		brief = p.render("least")
+		if least, err := p.render("least"); err == nil {
+			brief = least
+		}
 	}
 	return text.Ends(brief, size)
 }

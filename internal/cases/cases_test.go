@@ -21,7 +21,7 @@ func load(t *testing.T, files map[string]string) (*cases.Suite, error) {
 	for name, content := range files {
 		all = append(all, workspace.File{Path: name, Data: []byte(content)})
 	}
-	s, _, _, err := cases.Read(c, new(workspace.Tree).With(all))
+	s, _, _, err := cases.Read(c, new(workspace.Tree).With(all), nil)
 	return s, err
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/skill"
 	"autoresearch/internal/workspace"
@@ -86,8 +87,8 @@ func (v *Version) Tokens() (n int) {
 
 func digest(of ...any) string { return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%#v", of))) }
 
-// Read is Load, with the version that the same tree has and a summary of both.
-func Read(c *contract.Contract, tree *workspace.Tree) (*Suite, *Version, *journal.Suite, error) {
+// Read is Load, with the version that the same tree has and a summary of both, for a run that overrides those prompts.
+func Read(c *contract.Contract, tree *workspace.Tree, overrides map[string]string) (*Suite, *Version, *journal.Suite, error) {
 	s, err := Load(c, tree)
 	if err != nil {
 		return nil, nil, nil, err
@@ -96,7 +97,7 @@ func Read(c *contract.Contract, tree *workspace.Tree) (*Suite, *Version, *journa
 	if err != nil {
 		return nil, nil, nil, refuse.Errorf("%w", err)
 	}
-	summary, err := s.summary(v)
+	summary, err := s.summary(v, prompt.Scoring(overrides))
 	return s, v, summary, err
 }
 
@@ -104,7 +105,7 @@ func Read(c *contract.Contract, tree *workspace.Tree) (*Suite, *Version, *journa
 const prompts = 1
 
 // summary is the suite as the journal has it. It reads every file that a case names, and so shows that each is there.
-func (s *Suite) summary(base *Version) (*journal.Suite, error) {
+func (s *Suite) summary(base *Version, overridden string) (*journal.Suite, error) {
 	roles := s.Contract.Roles()
 	shared := s.hashes(slices.Concat(s.ReferenceFiles(), s.Scripts(roles[journal.Producer]), s.Scripts(roles[journal.Judge])))
 	summary := &journal.Suite{Base: base.Editions()}
@@ -118,6 +119,9 @@ func (s *Suite) summary(base *Version) (*journal.Suite, error) {
 		}
 		key := digest(prompts, roles[journal.Producer].Identity(), roles[journal.Judge].Identity(), s.Rubric, shared.sums, own.sums,
 			c.Task, c.Checks, c.Criteria, c.Expect, c.Trigger != nil && *c.Trigger)
+		if overridden != "" {
+			key = digest(key, overridden)
+		}
 		summary.Cases = append(summary.Cases, journal.Case{ID: c.ID, Skill: c.Skill, Set: c.Set, Points: c.Points(), Trigger: c.Trigger != nil, Key: key})
 	}
 	return summary, nil

@@ -10,6 +10,7 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
 	"autoresearch/internal/plan"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/report"
 	"autoresearch/internal/text"
 )
@@ -58,6 +59,9 @@ func readBrief(dir string, run report.Run) (string, error) {
 	}
 	defer project.Close()
 	writer := brief.Writer{Contract: run.Contract, State: run.State, Project: dir, Secrets: plan.Secrets(dir), Patch: project.Patch}
+	if writer.Prompts, err = prompt.Parse(run.Terms.Prompts); err != nil {
+		return "", err
+	}
 	written, err := writer.Next()
 	return written.Text, err
 }

@@ -131,7 +131,7 @@ func (a *app) root() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Set up:", []*cobra.Command{a.initCommand(), a.checkCommand(), a.doctorCommand(), a.schemaCommand(), a.completionCommand()}},
+		{"Set up:", []*cobra.Command{a.initCommand(), a.checkCommand(), a.doctorCommand(), a.schemaCommand(), a.promptsCommand(), a.completionCommand()}},
 		{"Run:", []*cobra.Command{a.runCommand(), a.statusCommand(), a.steerCommand(), a.stopCommand()}},
 		{"Drive it yourself:", []*cobra.Command{a.startCommand(), a.briefCommand(), a.tryCommand(), a.finishCommand()}},
 		{"Results:", []*cobra.Command{a.showCommand(), a.applyCommand(), a.reportCommand(), a.serveCommand(), a.analyzeCommand(), a.cleanCommand()}},

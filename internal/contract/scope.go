@@ -17,8 +17,14 @@ func (c *Contract) InScope(name string) bool {
 func (c *Contract) Protected(name string) bool {
 	return name == File || name == c.ProgramFile() || name == c.Origin() || slices.Contains(c.History, name) || c.Protect.Match(name) || c.Hidden(name) ||
 		c.Play != nil && (Globs(c.Play.Protect).Match(name) || slices.Contains(c.Play.Sealed, name)) ||
-		c.ProtectsTests() && isTest(name) && !c.singlesOut(name, isTest)
+		c.ProtectsTests() && isTest(name) && !c.singlesOut(name, isTest) ||
+		isPrompt(name) && !c.singlesOut(name, isPrompt)
 }
+
+// Prompts is the folder in which a project overrides what agents are told.
+const Prompts = "autoresearch-prompts"
+
+func isPrompt(name string) bool { return within(name, Prompts) }
 
 // ProtectsTests reports whether tests and benchmarks are protected by convention, for want of a protect key.
 func (c *Contract) ProtectsTests() bool { return !c.has("protect") && len(c.Suite.Skills) == 0 }

@@ -214,10 +214,11 @@ func suggest(name, parent string, known []string) string {
 	if home := homes[name]; home != "" && home != parent {
 		return fmt.Sprintf("it belongs under `%s:`", home)
 	}
-	return fmt.Sprintf("did you mean %q?", nearest(name, known))
+	return fmt.Sprintf("did you mean %q?", Nearest(name, known))
 }
 
-func nearest(word string, choices []string) string {
+// Nearest returns the choice that a word is most likely a slip for.
+func Nearest(word string, choices []string) string {
 	word = strings.ToLower(word)
 	return slices.MinFunc(choices, func(a, b string) int {
 		return levenshtein.ComputeDistance(word, a) - levenshtein.ComputeDistance(word, b)

@@ -83,6 +83,7 @@ type Metric struct {
 type Terms struct {
 	Contract string            `json:"contract"`
 	Scripts  map[string]string `json:"scripts,omitempty"` // a hash for each script that it names
+	Prompts  map[string]string `json:"prompts,omitempty"` // the text of each that the project overrides
 	Program  string            `json:"program,omitempty"`
 	History  string            `json:"history,omitempty"` // what the brief has of the contract's `history`
 	Given    Given             `json:"given,omitzero"`    // already part of Contract; kept to read the project again

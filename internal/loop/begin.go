@@ -85,7 +85,7 @@ func start(p *plan.Plan) (s journal.Start, err error) {
 	}
 	tree, err := p.Project.Tree(s.Base.Files)
 	if err == nil {
-		_, _, s.Suite, err = cases.Read(p.Contract, tree)
+		_, _, s.Suite, err = cases.Read(p.Contract, tree, p.Terms.Prompts)
 	}
 	return s, err
 }

@@ -10,6 +10,7 @@ import (
 	"autoresearch/internal/brief"
 	"autoresearch/internal/diagnose"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/text"
 )
 
@@ -91,8 +92,12 @@ const reviewSchema = `{"type": "object", "required": ["stands", "reason"], "prop
 
 // review asks an agent that knows nothing of the change whether the finding still holds. It returns why, "" if it does not.
 func (l *Loop) review(ctx context.Context, it *journal.Iteration, a *journal.Attempt) (string, *journal.Failure, error) {
+	told, err := l.site.Prompts.Render("reviewer", prompt.Data{"Finding": l.finding(it.Begin.Focus)})
+	if err != nil {
+		return "", nil, err
+	}
 	answer, err := l.ask(ctx, it, fmt.Sprint("review ", it.N, a.Version.Files), logName(it.N, a.Number, "review.log"), Question{
-		Role: "reviewer", Attempt: a.Number, Brief: brief.Review(l.finding(it.Begin.Focus)), Schema: reviewSchema, Version: a.Version,
+		Role: "reviewer", Attempt: a.Number, Brief: told, Schema: reviewSchema, Version: a.Version,
 	})
 	switch {
 	case err != nil:

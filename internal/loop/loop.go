@@ -159,7 +159,7 @@ func hold(site *plan.Site, dir string, observer Observer) (_ *Loop, err error) {
 	l.state, l.changed.L = l.journal.State, &l.mu
 	l.ledger = &evidence.Ledger{State: l.state, Contract: l.contract}
 	l.budget = budget.New(l.contract.Limits.Caps, &l.state.Spending, l.record, &l.mu)
-	l.briefs = &brief.Writer{Contract: l.contract, State: l.state, Project: l.project.Dir, Secrets: site.Secrets, Patch: l.project.Patch, Ledger: l.ledger}
+	l.briefs = &brief.Writer{Contract: l.contract, State: l.state, Project: l.project.Dir, Secrets: site.Secrets, Prompts: site.Prompts, Patch: l.project.Patch, Ledger: l.ledger}
 	if l.contract.Play != nil {
 		l.briefs.Failing = l.failing
 	}

@@ -44,7 +44,7 @@ func (l *Loop) player(named contract.Agent) suite.Player {
 
 func (l *Loop) stage() suite.Stage {
 	return suite.Stage{
-		Contract: l.contract, State: l.state, Lock: &l.mu,
+		Contract: l.contract, Prompts: l.site.Prompts, State: l.state, Lock: &l.mu,
 		Record: func(e journal.Event) error { return l.inTurn(func() error { return l.record(e) }) },
 		Shared: agent.Task{Timeout: l.contract.Limits.Agent, Confined: l.site.Confined(), Account: budget.Account{Budget: l.budget}, Wait: l.wait, Secrets: l.site.Secrets},
 		OpenRoom: func(name string) (*workspace.Room, error) {

@@ -43,7 +43,9 @@ func (s *Site) NewAgent(a contract.Agent) agent.Agent {
 	case a.CLI != "":
 		return program.New(a, s.Prices)
 	case a.Provider != "":
-		return builtin.New(a, s.Prices, s.Dial)
+		b := builtin.New(a, s.Prices, s.Dial)
+		b.Prompts = s.Prompts
+		return b
 	case a.Command != "":
 		return command.Agent{Line: a.Command}
 	}

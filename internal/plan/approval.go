@@ -13,6 +13,7 @@ import (
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/migrate"
+	"autoresearch/internal/prompt"
 )
 
 // approvalFile is named after all that decides which commands run. It lies outside
@@ -23,6 +24,7 @@ func approvalFile(project string, terms journal.Terms) (string, error) {
 		return "", fmt.Errorf("find a place for approvals: %w", err)
 	}
 	decisive := journal.Terms{Contract: terms.Contract, Scripts: terms.Scripts, Agent: terms.Agent, Found: terms.Found, Checks: terms.Checks, Compare: terms.Compare}
+	decisive.Prompts = terms.Prompts                          // an agent runs what it is told to
 	if play := terms.Play; terms.Playbook() != journal.Loop { // each link of a chain is approved for itself
 		decisive.Play = &journal.Play{Name: play.Name, Commands: play.Commands, Protect: play.Protect}
 	}
@@ -66,6 +68,15 @@ func Drift(project string, terms journal.Terms) []string {
 	}
 	if approved, err := Contract(terms); err == nil {
 		changed = append(changed, ChangedScripts(terms.Scripts, approved.Scripts(project))...)
+		if now, err := prompt.Read(project); err != nil {
+			changed = append(changed, contract.Prompts)
+		} else {
+			for _, name := range ChangedScripts(terms.Prompts, now) {
+				if !approved.InScope(prompt.File(name)) { // that one is there to be changed
+					changed = append(changed, prompt.File(name))
+				}
+			}
+		}
 	}
 	return changed
 }

@@ -15,6 +15,7 @@ import (
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/migrate"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/sandbox"
 	"autoresearch/internal/screen"
@@ -27,6 +28,7 @@ type Site struct {
 	Project  *workspace.Project
 	Terms    journal.Terms
 	Contract *contract.Contract
+	Prompts  prompt.Set
 
 	Comparing *Cast                           // nil but for `compare`
 	Offers    map[contract.Agent]*agent.Offer // of the agents that are paid for
@@ -51,6 +53,9 @@ func Survey(project *workspace.Project, terms journal.Terms) (*Site, error) {
 	if s.Comparing, err = parseCast(terms.Compare); err != nil {
 		return nil, err
 	}
+	if s.Prompts, err = prompt.Parse(terms.Prompts); err != nil {
+		return nil, err
+	}
 	offer, err := s.findOffers()
 	if err != nil {
 		return nil, err
@@ -59,6 +64,11 @@ func Survey(project *workspace.Project, terms journal.Terms) (*Site, error) {
 	if s.Secrets.Contains([]byte(terms.Contract + terms.Agent)) {
 		return nil, refuse.Errorf("the contract holds the value of a secret variable, and would put it in the journal\n" +
 			"hint: write $NAME in its place, and list NAME under `sandbox.env`")
+	}
+	for name, source := range terms.Prompts {
+		if s.Secrets.Contains([]byte(source)) {
+			return nil, refuse.Errorf("%s holds the value of a secret variable, and would put it in the journal\nhint: take it out", prompt.File(name))
+		}
 	}
 	if s.Copies, err = workspace.Copies(project.Dir, c.Workdir); err != nil {
 		return nil, err

@@ -37,7 +37,7 @@ func (p *Plan) findSuite() error {
 	if err := cmp.Or(p.findSeeds(tree), p.findIgnored(tree)); err != nil {
 		return err
 	}
-	if p.Suite, p.Version, p.Summary, err = cases.Read(c, tree.With(p.Seeds)); err != nil {
+	if p.Suite, p.Version, p.Summary, err = cases.Read(c, tree.With(p.Seeds), p.Terms.Prompts); err != nil {
 		return err
 	}
 	if p.Known, err = cases.Known(c, p.Project.Dir, p.Summary); err != nil {

@@ -8,6 +8,7 @@ import (
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/migrate"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/refuse"
 )
 
@@ -64,6 +65,9 @@ func Terms(dir string, flags Flags, earlier *journal.State) (journal.Terms, erro
 		return terms, err
 	}
 	terms.Program, terms.History = past.Program, past.History
+	if terms.Prompts, err = prompt.Read(dir); err != nil {
+		return terms, err
+	}
 	if earlier != nil {
 		if err := inherit(&terms, written, earlier); err != nil {
 			return terms, err
@@ -78,17 +82,21 @@ func Terms(dir string, flags Flags, earlier *journal.State) (journal.Terms, erro
 	}
 	terms.Scripts = c.Scripts(dir)
 	if earlier != nil {
-		err = sameMeaning(c, earlier)
+		err = sameMeaning(c, terms.Prompts, earlier)
 	}
 	return terms, err
 }
 
-func sameMeaning(now *contract.Contract, earlier *journal.State) error {
+func sameMeaning(now *contract.Contract, prompts map[string]string, earlier *journal.State) error {
 	was, err := Contract(earlier.Terms)
 	if err != nil {
 		return err
 	}
-	if key := measuredDifferently(was, now); key != "" {
+	key := measuredDifferently(was, now)
+	if key == "" && now.Judged() && prompt.Scoring(prompts) != prompt.Scoring(earlier.Terms.Prompts) {
+		key = "a prompt of the producer or the judge"
+	}
+	if key != "" {
 		return refuse.Errorf("%s has changed since the run %s began, so new numbers could not be compared with its own\n"+
 			"hint: begin a new run with --fresh, or change it back", key, earlier.Start.Run)
 	}

@@ -13,6 +13,7 @@ import (
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/workspace"
 )
@@ -74,7 +75,9 @@ func (lib Library) Resume(project *workspace.Project, s *journal.State, flags jo
 		if play.OnLoop || play.InRounds {
 			terms.Iterations, terms.Parallel = o.Iterations, o.Parallel
 		}
-		err = plan.Renew(&terms, s)
+		if terms.Prompts, err = prompt.Read(project.Dir); err == nil { // again, so that one which failed can be mended
+			err = plan.Renew(&terms, s)
+		}
 	}
 	if err != nil {
 		return nil, err

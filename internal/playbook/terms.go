@@ -10,6 +10,7 @@ import (
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/toolchain"
 	"autoresearch/internal/workspace"
@@ -74,6 +75,9 @@ func (d *Definition) Terms(r *Request, play journal.Play) (terms journal.Terms, 
 		o.Agent = r.Own.Agent.String()
 	}
 	terms = journal.Terms{Agent: o.Agent, USD: o.USD, Play: &play}
+	if terms.Prompts, err = prompt.Read(r.Project.Dir); err != nil {
+		return terms, err
+	}
 	if o.Agent == "" {
 		terms.Found = cmp.Or(plan.Installed()...)
 	}

@@ -88,6 +88,7 @@ func (r Run) Markdown() string {
 	}
 	fact("Guards", strings.Join(r.Contract.Guards, "; "))
 	fact("Tests", r.Contract.Tests)
+	fact("Prompts", overridden(r.Terms))
 	fact("Sandbox", r.Sandbox())
 	if r.Terms.Manual {
 		fact("Made by", "try, in the checkout, where nothing can be hidden or confined")

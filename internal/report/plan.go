@@ -11,6 +11,7 @@ import (
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/text"
 )
 
@@ -61,6 +62,9 @@ func Plan(out io.Writer, p *plan.Plan, background bool) {
 	if len(p.Terms.Scripts) > 0 {
 		facts.add("Scripts", strings.Join(slices.Sorted(maps.Keys(p.Terms.Scripts)), ", ")+" (a change to one needs approval again)")
 	}
+	if own := overridden(p.Terms); own != "" {
+		facts.add("Prompts", own+" (a change to one needs approval again)")
+	}
 	if p.Terms.HasSteps() {
 		describeRounds(facts, p)
 		facts.add("Linked", describeLinks(p))
@@ -96,6 +100,15 @@ func Then(out io.Writer, p *plan.Plan) {
 	if describeCost(facts, p); len(p.Players()) > 0 || p.Terms.Playbook() == shipping {
 		facts.add("Leaves here", describeEgress(p))
 	}
+}
+
+// overridden names the project's own prompts.
+func overridden(terms journal.Terms) string {
+	var files []string
+	for _, name := range slices.Sorted(maps.Keys(terms.Prompts)) {
+		files = append(files, prompt.File(name))
+	}
+	return strings.Join(files, ", ")
 }
 
 // shipping is the one playbook that publishes.

@@ -143,6 +143,7 @@ func (r Run) stepsMarkdown() string {
 	for _, f := range append([][2]string{{"Result", r.result()}, {"Found", r.leading()}, {"Run", r.Start.Run + ", " + r.ending()}}, r.stepFacts()...) {
 		fact(&b, f[0], f[1])
 	}
+	fact(&b, "Prompts", overridden(r.Terms))
 	if r.Pause != nil && r.Pause.Error != "" {
 		b.WriteString("\n" + text.Fence(r.Pause.Error))
 	}

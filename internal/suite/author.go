@@ -15,6 +15,7 @@ import (
 	"autoresearch/internal/budget"
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/skill"
 	"autoresearch/internal/workspace"
 )
@@ -26,8 +27,6 @@ const draftSchema = `{"type": "object", "required": ["rubric", "cases"], "proper
 			"properties": {"name": {"type": "string"}, "content": {"type": "string"}}}},
 		"criteria": {"type": "array", "minItems": 1, "items": {"type": "object", "required": ["id", "text", "max"],
 			"properties": {"id": {"type": "string"}, "text": {"type": "string"}, "max": {"type": "number"}}}}}}}}}`
-
-var authorPrompt = layout("author.md.tmpl")
 
 // Draft has an agent write cases for the first skill, and returns them as the files of a cases' folder. They have no checks, which could run commands.
 func (m *Meter) Draft(ctx context.Context, author Player, count int) ([]workspace.File, error) {
@@ -47,15 +46,15 @@ func (m *Meter) Draft(ctx context.Context, author Player, count int) ([]workspac
 		_, err := draftFiles(answer)
 		return err
 	}
-	var brief strings.Builder
-	if err := authorPrompt.Execute(&brief, map[string]any{"Goal": m.Contract.Goal, "Page": of.Page, "Count": count}); err != nil {
+	brief, err := m.Prompts.Render(journal.Author, prompt.Data{"Goal": m.Contract.Goal, "Page": of.Page, "Count": count})
+	if err != nil {
 		return nil, err
 	}
 	reply, _, err := m.Play(ctx, Call{
 		Player: author, Room: journal.Author, Files: append(scripts, of.Files...), Account: budget.Account{Role: journal.Author},
 		Prompt: filepath.Join(m.State.Dir, journal.Author+".md"),
 		Prepare: func(task *agent.Task) {
-			task.Brief, task.Schema, task.Reads = task.Secrets.String(brief.String()), schema, true
+			task.Brief, task.Schema, task.Reads = task.Secrets.String(brief), schema, true
 		},
 	})
 	if err != nil {

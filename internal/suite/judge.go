@@ -44,12 +44,16 @@ func (t *trial) judge(ctx context.Context) ([]journal.Mark, error) {
 		_, err := readMarks(answer, t.c.Criteria)
 		return err
 	}
+	tell, err := t.brief("judge", page{
+		Rubric: t.Suite.Rubric, Reference: names(t.Suite.Reference), Task: t.c.Task, Expect: t.c.Expect, Criteria: t.c.Criteria,
+		inputs: inputs, output: out,
+	})
+	if err != nil {
+		return nil, err
+	}
 	call.Prepare = func(task *agent.Task) {
 		task.Schema, task.Reads, task.Iteration, task.Attempt = schema, true, 0, 1
-		prompt{
-			Rubric: t.Suite.Rubric, Reference: names(t.Suite.Reference), Task: t.c.Task, Expect: t.c.Expect, Criteria: t.c.Criteria,
-			inputs: inputs, output: out,
-		}.brief(judgePrompt, task)
+		tell(task)
 	}
 	reply, _, err := t.Play(ctx, call)
 	if err != nil {

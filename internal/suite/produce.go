@@ -53,13 +53,14 @@ func (t *trial) produce(ctx context.Context) (*journal.Output, error) {
 	reference, err := t.read(t.Suite.ReferenceFiles())
 	s := t.Version.Skill(t.c.Skill)
 	call, unmade := t.call(journal.Producer, t.Producer, t.Output, slices.Concat(reference, inputs, t.install(s, s.Files)))
-	if err := cmp.Or(unread, err, unmade); err != nil {
+	tell, unwritten := t.brief("producer", page{Skill: s, Folder: t.folder(s), Reference: names(t.Suite.Reference), Task: t.c.Task, inputs: inputs})
+	if err := cmp.Or(unread, err, unmade, unwritten); err != nil {
 		return nil, err
 	}
 	made := &journal.Output{Trial: t.Output, Log: t.log}
 	call.Prepare = func(task *agent.Task) {
 		task.Skills = s.Page != "" && !s.Prompt
-		prompt{Skill: s, Folder: t.folder(s), Reference: names(t.Suite.Reference), Task: t.c.Task, inputs: inputs}.brief(producerPrompt, task)
+		tell(task)
 	}
 	call.Then = func(room *workspace.Room, reply agent.Reply) (err error) {
 		out := output{reply: reply.Text}

@@ -2,10 +2,8 @@ package suite
 
 import (
 	"bytes"
-	"embed"
 	"fmt"
 	"strings"
-	"text/template"
 	"unicode/utf8"
 
 	"autoresearch/internal/agent"
@@ -15,15 +13,6 @@ import (
 	"autoresearch/internal/workspace"
 )
 
-//go:embed *.tmpl
-var sources embed.FS
-
-func layout(name string) *template.Template {
-	return template.Must(template.New(name).Funcs(template.FuncMap{"fence": text.Fence}).ParseFS(sources, name))
-}
-
-var producerPrompt, triggerPrompt, judgePrompt = layout("producer.md.tmpl"), layout("trigger.md.tmpl"), layout("judge.md.tmpl")
-
 // How much of a prompt each kind of material may take, in bytes. The rest is on the role's disk.
 const (
 	inputsSize = 24_000
@@ -31,8 +20,8 @@ const (
 	mostListed = 40 // files
 )
 
-// A prompt is what a template may show. What the role may not see is left empty.
-type prompt struct {
+// A page is what a template may show. What the role may not see is left empty.
+type page struct {
 	Skill                     *skill.Skill
 	Folder, Reference, Rubric string
 	Listed                    []string
@@ -44,13 +33,13 @@ type prompt struct {
 	share  float64 // of those sizes
 }
 
-func (p prompt) Inputs() []string { return quote(p.inputs, int(p.share*inputsSize)) }
+func (p page) Inputs() []string { return quote(p.inputs, int(p.share*inputsSize)) }
 
-func (p prompt) Reply() string {
+func (p page) Reply() string {
 	return text.Ends(p.output.reply, max(int(p.share*outputSize)-min(size(p.output.files, outputSize), int(p.share*outputSize)*2/3), 200))
 }
 
-func (p prompt) Files() []string {
+func (p page) Files() []string {
 	quoted := quote(p.output.files, int(p.share*outputSize)-len(p.Reply()))
 	if len(p.output.left) > 0 {
 		quoted = append(quoted, "Too many or too large to keep: "+names(p.output.left))
@@ -58,23 +47,30 @@ func (p prompt) Files() []string {
 	return quoted
 }
 
-// brief puts the prompt in the task. If that must be shorter, the material gives way and the instructions do not.
-func (p prompt) brief(layout *template.Template, task *agent.Task) {
-	render := func(part string, share float64) string {
-		var b strings.Builder
-		if p.share = share; layout.ExecuteTemplate(&b, part, p) != nil {
-			panic("a broken template") // it is ours, and a Builder cannot fail
-		}
-		return task.Secrets.Values(b.String())
+// brief returns what puts a prompt in a task. If that must be shorter, the material gives way and the instructions do not.
+func (s *Stage) brief(name string, p page) (func(*agent.Task), error) {
+	render := func(part string, share float64) (string, error) {
+		p := p
+		p.share = share
+		rendered, err := s.Prompts.Part(name, part, p)
+		return s.Shared.Secrets.Values(rendered), err
 	}
-	task.Brief, task.Stable = render(layout.Name(), 1), len(render("stable", 1))
-	task.Shorten = func(size int) string {
-		brief := render(layout.Name(), 1)
-		for share := 0.7; len(brief) > size && share > 0.001; share *= 0.7 {
-			brief = render(layout.Name(), share)
+	whole, err := render("", 1)
+	return func(task *agent.Task) {
+		task.Brief = whole
+		if stable, err := render("stable", 1); err == nil && strings.HasPrefix(whole, stable) {
+			task.Stable = len(stable)
 		}
-		return text.Ends(brief, size)
-	}
+		task.Shorten = func(size int) string {
+			brief := whole
+			for share := 0.7; len(brief) > size && share > 0.001; share *= 0.7 {
+				if shorter, err := render("", share); err == nil { // an override may fail on what is left, and is then cut as it is
+					brief = shorter
+				}
+			}
+			return text.Ends(brief, size)
+		}
+	}, err
 }
 
 // quote shows files within a size. What the short ones leave goes to the long.

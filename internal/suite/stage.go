@@ -15,6 +15,7 @@ import (
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/proc"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/sandbox"
 	"autoresearch/internal/workspace"
 )
@@ -28,6 +29,7 @@ type Player struct {
 // A Stage is what a role's calls need of the run that they are part of.
 type Stage struct {
 	Contract *contract.Contract
+	Prompts  prompt.Set
 	Shared   agent.Task // what all tasks have
 	OpenRoom func(name string) (*workspace.Room, error)
 	Record   func(journal.Event) error

@@ -38,12 +38,16 @@ func (t *trial) trigger(ctx context.Context) (*journal.Output, error) {
 	if err != nil {
 		return nil, err
 	}
+	tell, err := t.brief("trigger", page{Listed: listed, Task: t.c.Task})
+	if err != nil {
+		return nil, err
+	}
 	watched, enough := context.WithCancelCause(ctx)
 	defer enough(nil)
 	w := &watcher{skill: t.Version.Skill(t.c.Skill), enough: enough}
 	call.Prepare = func(task *agent.Task) {
 		task.Skills, task.Watch = true, w.see
-		prompt{Listed: listed, Task: t.c.Task}.brief(triggerPrompt, task)
+		tell(task)
 	}
 	reply, took, err := t.Play(watched, call)
 	if err != nil && !errors.Is(err, errSeen) {

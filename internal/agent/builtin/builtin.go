@@ -7,7 +7,6 @@ package builtin
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
 	"os"
@@ -20,13 +19,8 @@ import (
 	"autoresearch/internal/agent/model"
 	"autoresearch/internal/budget"
 	"autoresearch/internal/contract"
+	"autoresearch/internal/prompt"
 )
-
-//go:embed system.md
-var system string
-
-// bareSystem is for a task with neither a folder nor tools to speak of.
-const bareSystem = "You carry out one task, alone, and give your answer with the answer tool. Nobody can answer questions.\n"
 
 // Sizes in tokens.
 const (
@@ -38,6 +32,8 @@ const (
 
 // An Agent plays any role with one model. Its tasks may run at once.
 type Agent struct {
+	Prompts prompt.Set // for its system prompt
+
 	name      string
 	endpoint  model.Endpoint
 	client    model.Client
@@ -117,6 +113,14 @@ func (a *Agent) Offer() agent.Offer {
 
 // Do lets the model work until it ends its turn.
 func (a *Agent) Do(ctx context.Context, task agent.Task) (_ agent.Reply, err error) {
+	name := "system"
+	if task.Bare { // it has neither a folder nor tools to speak of
+		name = "system-bare"
+	}
+	system, err := a.Prompts.Render(name, prompt.Data{})
+	if err != nil {
+		return agent.Reply{}, err
+	}
 	root, err := os.OpenRoot(task.Dir)
 	if err != nil {
 		return agent.Reply{}, err
@@ -132,5 +136,5 @@ func (a *Agent) Do(ctx context.Context, task agent.Task) (_ agent.Reply, err err
 		}
 		err = errors.Join(err, log.Close())
 	}()
-	return a.newTurn(task, root, log).run(ctx)
+	return a.newTurn(task, system, root, log).run(ctx)
 }

@@ -41,7 +41,7 @@ type turn struct {
 	hurried  bool
 }
 
-func (a *Agent) newTurn(task agent.Task, root *os.Root, log *agent.Transcript) *turn {
+func (a *Agent) newTurn(task agent.Task, system string, root *os.Root, log *agent.Transcript) *turn {
 	var tools []model.Tool
 	if task.Schema != nil {
 		tools = append(tools, model.Tool{Name: answerTool, Description: "Give your answer, which ends your turn.", Schema: task.Schema.JSON})
@@ -53,7 +53,7 @@ func (a *Agent) newTurn(task agent.Task, root *os.Root, log *agent.Transcript) *
 	defer a.mu.Unlock()
 	return &turn{
 		Agent: a, task: task, log: log, folder: &tool.Folder{Root: root, Task: task}, paid: task.Account.Paid(), left: task.Timeout,
-		talk: newConversation(task, append(tools, tool.Offered(task)...), a.window),
+		talk: newConversation(task, system, append(tools, tool.Offered(task)...), a.window),
 	}
 }
 

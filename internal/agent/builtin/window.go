@@ -39,11 +39,8 @@ type conversation struct {
 	advice  string // for a model that has made no step yet
 }
 
-func newConversation(task agent.Task, tools []model.Tool, w window) *conversation {
+func newConversation(task agent.Task, system string, tools []model.Tool, w window) *conversation {
 	c := &conversation{Request: model.Request{Tools: tools, System: system}, window: w, density: bytesPerToken, task: task, brief: task.Brief}
-	if task.Bare {
-		c.System = bareSystem
-	}
 	c.fixed = c.size()
 	return c
 }

@@ -5,23 +5,16 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
-	"strings"
-	"text/template"
 
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/scaffold"
 	"autoresearch/internal/text"
 )
 
-var (
-	//go:embed brief.md.tmpl
-	layout string
-	//go:embed schema.json
-	schema string
-
-	brief = template.Must(template.New("").Funcs(template.FuncMap{"fence": text.Fence, "join": strings.Join}).Parse(layout))
-)
+//go:embed schema.json
+var schema string
 
 // An answer is the agent's, as schema.json has it.
 type answer struct {
@@ -71,8 +64,8 @@ func (w *drafting) ask(ctx context.Context, n int, before *draft, trouble string
 
 func (w *drafting) call(ctx context.Context, step *journal.Step, n int, before *draft, trouble string) (t turn, err error) {
 	mayAsk, flags := w.Person != nil && len(w.said) < mostQuestions, w.Play.Flags
-	page := map[string]any{
-		"Goal": flags.One("goal"), "Found": w.Found, "Said": w.said, "MayAsk": mayAsk, "Trouble": trouble, "Findings": w.findings,
+	page := prompt.Data{
+		"Goal": flags.One("goal"), "Found": w.Found, "Said": w.said, "MayAsk": mayAsk, "Trouble": trouble, "Findings": w.findings, "Before": "",
 		"Given": journal.Flags{"metric": flags["metric"], "direction": flags["direction"], "target": flags["target"], "verify": flags["verify"],
 			"scope": flags["scope"], "guard": flags["guard"], "setup": flags["setup"]}.Spell(),
 	}
@@ -87,11 +80,9 @@ func (w *drafting) call(ctx context.Context, step *journal.Step, n int, before *
 			}
 		}
 	}
-	var b strings.Builder
-	if err := brief.Execute(&b, page); err != nil {
+	if q.Brief, err = w.Prompts.Render(q.Role, page); err != nil {
 		return t, err
 	}
-	q.Brief = b.String()
 	reply, err := w.Ask(ctx, step, q)
 	if err != nil || reply.Failure != "" {
 		return turn{Trouble: reply.Failure, Silent: true}, err

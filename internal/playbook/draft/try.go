@@ -73,5 +73,5 @@ func (w *drafting) planOf(d draft) (*plan.Plan, error) {
 			return nil, err
 		}
 	}
-	return plan.MakeFrom(w.Play.Project, journal.Terms{Contract: c.Source, Manual: true}, version)
+	return plan.MakeFrom(w.Play.Project, journal.Terms{Contract: c.Source, Prompts: w.Terms.Prompts, Manual: true}, version)
 }

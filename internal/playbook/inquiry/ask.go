@@ -32,7 +32,7 @@ func Ask[A any](ctx context.Context, q *Inquiry, c Call) (*A, error) {
 func AskFor[A, R any](ctx context.Context, q *Inquiry, c Call, take func(A, loop.Answer) R) (*R, error) {
 	return loop.Step(q.Stage, c.Key, c.Title, func(step *journal.Step) (_ *R, err error) {
 		c.Schema, c.Version = agent.SchemaOf[A](), q.Start.Base
-		if c.Brief, err = prompt.Render(c.Role, c.Data); err != nil {
+		if c.Brief, err = q.Prompts.Render(c.Role, c.Data); err != nil {
 			return nil, err
 		}
 		answer, err := q.Ask(ctx, step, c.Question)
