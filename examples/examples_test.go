@@ -10,7 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"autoresearch/internal/cases"
+	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/prompt"
+	"autoresearch/internal/workspace"
 )
 
 // example returns a copy of an example, and a way to run the program in it.
@@ -87,14 +91,37 @@ func TestTrainingRuns(t *testing.T) {
 }
 
 func TestTheSkillExamplesAreSound(t *testing.T) {
-	for name, cases := range map[string]int{"release-notes": 9, "frontend-security": 12} {
+	for name, count := range map[string]int{"release-notes": 9, "frontend-security": 12} {
 		_, run := example(t, name)
 		var plan struct {
 			Cases    int
 			Warnings []string
 		}
-		if run(&plan, "check", "--static", "--agent", "{command: 'true'}"); plan.Cases != cases || len(plan.Warnings) > 0 {
+		if run(&plan, "check", "--static", "--agent", "{command: 'true'}"); plan.Cases != count || len(plan.Warnings) > 0 {
 			t.Errorf("%s: got %+v", name, plan)
 		}
+	}
+}
+
+// It is read and not run, since its guard is these very tests.
+func TestOwnPromptIsSound(t *testing.T) {
+	const dir = "own-prompt"
+	must := func(err error) {
+		if t.Helper(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	c, err := contract.Load(dir)
+	must(err)
+	overrides, err := prompt.Read(dir)
+	must(err)
+	_, err = prompt.Parse(overrides)
+	must(err)
+	tree, err := workspace.Folder(dir)
+	must(err)
+	suite, _, _, err := cases.Read(c, tree, overrides)
+	must(err)
+	if len(suite.Cases) != 10 || len(suite.Warnings()) > 0 || !c.InScope(prompt.File("refuter")) {
+		t.Errorf("got %d cases, the warnings %q and the scope %q", len(suite.Cases), suite.Warnings(), c.Scope)
 	}
 }

@@ -75,6 +75,8 @@ func must(t *testing.T, err error) {
 
 func TestTheArchiveIsCurrent(t *testing.T) {
 	want := readProjects(t, "../../examples")
+	// Its guard runs this repository's tests, so it would not work where it was unpacked.
+	maps.DeleteFunc(want, func(path string, _ file) bool { return strings.HasPrefix(path, "own-prompt/") })
 	if *update {
 		archive = string(pack(t, want))
 		must(t, os.WriteFile("examples.zip", []byte(archive), 0o666))
