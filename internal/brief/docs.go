@@ -7,9 +7,9 @@ import (
 )
 
 // docsTask is how a brief of `learn` begins, "" for any other.
-func docsTask(d *journal.Docs) (string, error) {
+func (w *Writer) docsTask(d *journal.Docs) (string, error) {
 	if d == nil {
 		return "", nil
 	}
-	return prompt.Render("documenter", prompt.Data{"Docs": d, "Wanted": doccheck.Wants(*d)})
+	return w.Prompts.Render("documenter", prompt.Data{"Docs": d, "Wanted": doccheck.Wants(*d)})
 }

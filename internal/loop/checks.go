@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"autoresearch/internal/brief"
 	"autoresearch/internal/diagnose"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/measure"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/verdict"
 	"autoresearch/internal/workspace"
 )
@@ -188,7 +188,7 @@ func (l byChecks) contest(ctx context.Context, it *journal.Iteration, a *journal
 				return v, nil, nil
 			case outcome == diagnose.Same && it.Begin.Focus != "" && !slices.Contains(closed, it.Begin.Focus):
 				var failure *journal.Failure
-				if v.Why, failure, err = l.review(ctx, it, a, brief.Review(l.finding(it.Begin.Focus)), "A fresh agent still confirms the finding: "); err != nil || failure != nil || v.Why != "" {
+				if v.Why, failure, err = l.review(ctx, it, a, "reviewer", prompt.Data{"Finding": l.finding(it.Begin.Focus)}, "A fresh agent still confirms the finding: "); err != nil || failure != nil || v.Why != "" {
 					return v, failure, err
 				}
 				closed = append(closed, it.Begin.Focus)

@@ -112,11 +112,7 @@ func (l byDocs) contest(ctx context.Context, it *journal.Iteration, a *journal.A
 }
 
 func (l *Loop) reviewGoal(ctx context.Context, it *journal.Iteration, a *journal.Attempt) (progress, *journal.Failure, error) {
-	brief, err := prompt.Render("proofreader", prompt.Data{"Docs": l.contract.Docs()})
-	if err != nil {
-		return progress{}, nil, err
-	}
-	lacks, failure, err := l.review(ctx, it, a, brief, "A fresh reader says: ")
+	lacks, failure, err := l.review(ctx, it, a, "proofreader", prompt.Data{"Docs": l.contract.Docs()}, "A fresh reader says: ")
 	return progress{lacks == "", lacks}, failure, err
 }
 

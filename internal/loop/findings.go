@@ -10,6 +10,7 @@ import (
 	"autoresearch/internal/brief"
 	"autoresearch/internal/diagnose"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/prompt"
 	"autoresearch/internal/text"
 )
 
@@ -90,7 +91,11 @@ func (l *Loop) left() (left []journal.Finding, err error) {
 const reviewSchema = `{"type": "object", "required": ["stands", "reason"], "properties": {"stands": {"type": "boolean"}, "reason": {"type": "string"}}}`
 
 // review asks an agent that knows nothing of the change whether something still stands. It returns why, after lead; "" if it does not.
-func (l *Loop) review(ctx context.Context, it *journal.Iteration, a *journal.Attempt, question, lead string) (string, *journal.Failure, error) {
+func (l *Loop) review(ctx context.Context, it *journal.Iteration, a *journal.Attempt, role string, data prompt.Data, lead string) (string, *journal.Failure, error) {
+	question, err := l.site.Prompts.Render(role, data)
+	if err != nil {
+		return "", nil, err
+	}
 	answer, err := l.ask(ctx, it, fmt.Sprint("review ", it.N, a.Version.Files), logName(it.N, a.Number, "review.log"), Question{
 		Role: "reviewer", Attempt: a.Number, Brief: question, Schema: reviewSchema, Version: a.Version,
 	})
