@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"autoresearch/internal/journal"
 	"autoresearch/internal/text"
 )
 
@@ -153,6 +154,9 @@ func (a Analysis) claim() string {
 	c := a.log.Claim
 	if c == nil {
 		return ""
+	}
+	if c.On == journal.Judge {
+		return fmt.Sprintf("In a fresh blind vote, %g of %d judges preferred the result.", c.Result, c.Samples)
 	}
 	return fmt.Sprintf("Measured afresh, the gain is %s (95%% interval %s to %s).", text.Number(c.Gain), text.Number(c.Low), text.Number(c.High))
 }

@@ -75,7 +75,7 @@ func (w *Writer) Write(it *journal.Iteration, mend *Mend) (Brief, error) {
 	split := max(0, len(done)-recentCount)
 	p := page{
 		Contract: c, N: it.N, Of: max(0, s.LastIteration(c.Limits.Iterations)), Manual: s.Terms.Manual, Program: s.Terms.Program,
-		Standing:  standing(s),
+		Standing:  standing(c, s),
 		Scope:     strings.Join(c.Scope, ", "),
 		Protected: protected(c),
 		Lessons:   readLessons(w.Project, s.Start.Run),
@@ -132,7 +132,10 @@ func protected(c *contract.Contract) string {
 	return strings.Join(names, ", ")
 }
 
-func standing(s *journal.State) string {
+func standing(c *contract.Contract, s *journal.State) string {
+	if c.Votes {
+		return fmt.Sprintf("Changes that have won their vote so far: %d.", len(s.Kept))
+	}
 	if s.Baseline.Verdict == nil {
 		return "It has not been measured yet."
 	}

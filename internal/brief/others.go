@@ -53,7 +53,7 @@ func Direction(s *journal.State, parallel int) int {
 
 func (w *Writer) heading(it *journal.Iteration) string {
 	directions := codeDirections
-	if w.Contract.Judged() {
+	if w.Contract.Judged() || w.Contract.Votes {
 		directions = textDirections
 	}
 	d := max(0, it.Begin.Direction)

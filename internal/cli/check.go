@@ -31,7 +31,7 @@ type checkResult struct {
 	Protected  []string       `json:"protected"`
 	Hidden     []string       `json:"hidden"`
 	Sandbox    string         `json:"sandbox"`
-	Baseline   *loop.Checkup  `json:"baseline"` // null with --static, and for cases
+	Baseline   *loop.Checkup  `json:"baseline"` // null with --static, and for cases or a vote
 	Warnings   []string       `json:"warnings"`
 }
 
@@ -91,6 +91,8 @@ func (a *app) check(ctx context.Context, o overrides, static, manual bool) error
 		return a.printJSON(result)
 	case static:
 		fmt.Fprintln(a.stdout, "The contract is valid. Nothing was run.")
+	case p.Contract.Votes:
+		fmt.Fprintln(a.stdout, "The plan is approved, and any guards pass. No model was called, since there is no change to vote on yet.")
 	case result.Baseline == nil:
 		fmt.Fprintln(a.stdout, "The contract and the cases are valid. No model was called, so nothing was scored.")
 	default:
@@ -103,7 +105,7 @@ func (a *app) check(ctx context.Context, o overrides, static, manual bool) error
 		}
 	}
 	next := "run"
-	if manual || (p.NeedAgent() != nil || p.AgentReady() != nil) && p.Suite == nil {
+	if manual || (p.NeedAgent() != nil || p.AgentReady() != nil) && p.Suite == nil && !p.Contract.Votes {
 		next = "start"
 	}
 	when := "Next:"
@@ -115,7 +117,7 @@ func (a *app) check(ctx context.Context, o overrides, static, manual bool) error
 }
 
 // needsAgent is false of an agent that was merely found, since the user may mean to make the changes themselves.
-func needsAgent(p *plan.Plan) bool { return p.Terms.Found == "" || p.Suite != nil }
+func needsAgent(p *plan.Plan) bool { return p.Terms.Found == "" || p.Suite != nil || p.Contract.Votes }
 
 func (a *app) checkCommands(ctx context.Context, p *plan.Plan, result *checkResult) error {
 	if err := a.approve(ctx, needsAgent(p), p); err != nil {

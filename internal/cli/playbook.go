@@ -13,7 +13,9 @@ import (
 	"autoresearch/internal/playbook/draft"
 	"autoresearch/internal/playbook/fix"
 	"autoresearch/internal/playbook/improve"
+	"autoresearch/internal/playbook/predict"
 	"autoresearch/internal/playbook/probe"
+	"autoresearch/internal/playbook/reason"
 	"autoresearch/internal/playbook/regression"
 	"autoresearch/internal/playbook/research"
 	"autoresearch/internal/playbook/scenario"
@@ -26,6 +28,7 @@ import (
 var playbooks = []*playbook.Definition{
 	draft.Definition, fix.Definition, regression.Definition, ship.Definition,
 	debug.Definition, security.Definition, scenario.Definition, probe.Definition, research.Definition, improve.Definition,
+	predict.Definition, reason.Definition,
 }
 
 var library = func() playbook.Library {

@@ -56,6 +56,8 @@ type Contract struct {
 	History  []string // files with the results and lessons of earlier work
 	Keep     string   // "" for a gain, or the same with less code; else KeepBetter or KeepPassing
 	Agent    Agent
+	Members  []Agent // of a playbook's panel, who take the place of Agent
+	Votes    bool    // `judge: reason`: a blind vote takes the place of verify
 	Suite    Suite
 	Limits   Limits
 	Hooks    Hooks

@@ -43,7 +43,11 @@ func read(source string, play *journal.Play) (*Contract, error) {
 		Lanes:   []Lane{nil},
 		lines:   root.doc.lines,
 	}
-	if err := root.read(c.fields()); err != nil {
+	known := c.fields()
+	if play != nil {
+		known["members"] = many(&c.Members, ParseAgent)
+	}
+	if err := root.read(known); err != nil {
 		return nil, err
 	}
 	c.SetIterations(c.Limits.Iterations)
@@ -140,6 +144,7 @@ func (c *Contract) fields() fields {
 		"skills":   c.Suite.readSkills,
 		"cases":    one(&c.Suite.Cases, parsePath),
 		"criteria": readCriteria(&c.Suite.Criteria),
+		"judge":    one(&c.Votes, choice(map[string]bool{Reason: true})),
 		"baseline": one(&c.Suite.Baseline, parseBaseline),
 	}
 }
@@ -191,7 +196,7 @@ func (c *Contract) complete() error {
 		key, example string
 	}{
 		{c.Goal == "", "goal", "goal: Make the parser faster"},
-		{c.Verify == "" && !c.Judged() && c.Play == nil, "verify", "verify: ./bench.sh   # a command that prints the metric"},
+		{c.Verify == "" && !c.Judged() && !c.Votes && c.Play == nil, "verify", "verify: ./bench.sh   # a command that prints the metric"},
 		{len(c.Scope) == 0, "scope", `scope: ["src/**"]   # what the agent may change`},
 	} {
 		if need.missing {

@@ -42,6 +42,9 @@ func (c *Contract) Commands() []Command {
 		}
 	}
 	add("agent", c.Agent.Command)
+	for _, member := range c.Members {
+		add("agent", member.Command)
+	}
 	add("producer", c.Suite.Producer.Command)
 	add("judge", c.Suite.Judge.Command)
 	add("hooks.before", c.Hooks.Before)

@@ -40,7 +40,7 @@ type Skill struct {
 
 // Judged reports whether the metric is a score on cases, and not a command's number.
 func (c *Contract) Judged() bool {
-	return len(c.Suite.Skills) > 0 || c.Suite.Cases != "" || len(c.Suite.Criteria) > 0
+	return !c.Votes && (len(c.Suite.Skills) > 0 || c.Suite.Cases != "" || len(c.Suite.Criteria) > 0)
 }
 
 // Kind is "skill" or "metric".
@@ -69,7 +69,7 @@ func (c *Contract) HasTarget() bool {
 // Roles returns who plays each of the roles that the contract has. One that it leaves out goes to the researcher's agent.
 func (c *Contract) Roles() map[string]Agent {
 	roles := map[string]Agent{journal.Researcher: c.Agent}
-	if c.Judged() {
+	if c.Judged() || c.Votes {
 		roles[journal.Judge] = cmp.Or(c.Suite.Judge, c.Agent)
 	}
 	if len(c.Suite.Skills) > 0 {
@@ -145,6 +145,9 @@ func parseBaseline(s string) (string, error) {
 
 // completeSuite fills in what a suite implies, and refuses what it would ignore.
 func (c *Contract) completeSuite() error {
+	if c.Votes {
+		return c.completeVote()
+	}
 	if !c.Judged() {
 		for _, key := range []string{"roles.producer", "roles.judge", "limits.concurrency", "baseline"} {
 			if c.has(key) {

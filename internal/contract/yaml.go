@@ -272,7 +272,7 @@ func one[T any](dst *T, parse func(string) (T, error)) func(value) error {
 }
 
 // many reads a list of scalars into dst with parse.
-func many[S ~[]string](dst *S, parse func(string) (string, error)) func(value) error {
+func many[S ~[]T, T any](dst *S, parse func(string) (T, error)) func(value) error {
 	return func(v value) error {
 		items, err := v.items()
 		if err != nil {

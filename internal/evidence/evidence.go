@@ -126,7 +126,7 @@ func Contest(r *verdict.Record, it *journal.Iteration, a *journal.Attempt, own [
 // that was in force then. It reports false for one that its samples did not decide.
 func Recompute(s *journal.State, c *contract.Contract, it *journal.Iteration) (verdict.Verdict, bool) {
 	a := it.Judged
-	if it.N == 0 || !a.Measured() || c.Play != nil {
+	if it.N == 0 || !a.Measured() || c.Play != nil || c.Votes {
 		return verdict.Verdict{}, false
 	}
 	l := &Ledger{State: s, Contract: c}

@@ -20,6 +20,7 @@ import (
 // A Question is a task for a fresh agent, in a draft that holds a version.
 type Question struct {
 	Role    string
+	Agent   contract.Agent // by default the run's
 	Attempt int
 	Brief   string
 	Schema  string
@@ -39,12 +40,16 @@ type Answer struct {
 	Failure string           `json:"failure,omitempty"`
 }
 
-// Ask puts a question to the run's agent. One that gives no valid answer in a few tries fails the step.
-func (s *Stage) Ask(ctx context.Context, step *journal.Step, q Question) (a Answer, err error) {
+// Ask puts a question to an agent. One that gives no valid answer in a few tries fails the step.
+func (s *Stage) Ask(ctx context.Context, step *journal.Step, q Question) (Answer, error) {
+	return s.askFor(ctx, s.loop.state.Baseline, step, q)
+}
+
+func (s *Stage) askFor(ctx context.Context, it *journal.Iteration, step *journal.Step, q Question) (a Answer, err error) {
 	s.log(step)
 	step.Role = q.Role
 	err = s.loop.inTurn(func() (err error) {
-		a, err = s.loop.ask(ctx, s.loop.state.Baseline, step.Key, step.Log, q)
+		a, err = s.loop.ask(ctx, it, step.Key, step.Log, q)
 		return err
 	})
 	if a.Failure != "" {
@@ -61,7 +66,7 @@ func (l *Loop) ask(ctx context.Context, it *journal.Iteration, name, log string,
 	}
 	schema.Also, q.Attempt, q.Brief = q.Also, max(1, q.Attempt), l.site.Secrets.String(q.Brief)
 	if q.Bare {
-		a, err = l.askInRoom(ctx, name, log, q, schema)
+		a, err = l.askInRoom(ctx, it, name, log, q, schema)
 	} else {
 		a, err = l.askInDraft(ctx, it, name, log, q, schema)
 	}
@@ -71,16 +76,23 @@ func (l *Loop) ask(ctx context.Context, it *journal.Iteration, name, log string,
 	return a, err
 }
 
-func (l *Loop) askInRoom(ctx context.Context, name, log string, q Question, schema *agent.Schema) (Answer, error) {
+func (l *Loop) respondent(q Question) suite.Player {
+	if q.Agent == (contract.Agent{}) {
+		return suite.Player{Agent: l.agent, Named: l.contract.Agent}
+	}
+	return l.player(q.Agent)
+}
+
+func (l *Loop) askInRoom(ctx context.Context, it *journal.Iteration, name, log string, q Question, schema *agent.Schema) (Answer, error) {
 	call := suite.Call{
-		Player: suite.Player{Agent: l.agent, Named: l.contract.Agent}, Room: name, Prompt: l.path(log) + ".brief.md",
-		Account: budget.Account{Role: q.Role, Task: name, Attempt: q.Attempt},
+		Player: l.respondent(q), Room: name, Prompt: l.path(log) + ".brief.md",
+		Account: budget.Account{Role: q.Role, Task: name, N: it.N, Attempt: q.Attempt},
 		Prepare: func(task *agent.Task) {
 			task.Brief, task.Schema, task.Transcript = q.Brief, schema, l.path(log)
 			task.Reads, task.Bare, task.Searches = true, true, q.Searches
 		},
 	}
-	for _, script := range (contract.Command{Line: l.contract.Agent.Command}).Scripts(l.project.Dir) { // a command agent needs itself
+	for _, script := range (contract.Command{Line: call.Named.Command}).Scripts(l.project.Dir) { // a command agent needs itself
 		if data, err := os.ReadFile(filepath.Join(l.project.Dir, script)); err == nil && filepath.IsLocal(script) {
 			call.Files = append(call.Files, workspace.File{Path: script, Mode: git.Executable, Data: data})
 		}
@@ -98,13 +110,14 @@ func (l *Loop) askInDraft(ctx context.Context, it *journal.Iteration, name, log 
 		return a, err
 	}
 	defer func() { d.taken = false }()
-	task := l.task(d, it)
+	player := l.respondent(q)
+	task := l.task(d, it, player.Named)
 	task.Role, task.Attempt, task.Account.Role, task.Account.Task = q.Role, q.Attempt, q.Role, name
 	task.Brief, task.Schema, task.Reads, task.InScope, task.Transcript = q.Brief, schema, !q.Writes, nil, l.path(log)
 	task.Unkept = q.Unkept
 	l.meanwhile(func() {
 		var reply agent.Reply
-		reply, _, err = agent.Persist(ctx, l.agent, func() (agent.Task, error) {
+		reply, _, err = agent.Persist(ctx, player.Agent, func() (agent.Task, error) {
 			return task, cmp.Or(l.loadDraft(ctx, d, q.Version, q.Version, log+".setup"), saveBrief(l.path(log)+".brief.md", task.Brief))
 		})
 		if a.JSON = reply.Answer; err == nil && q.Writes {

@@ -209,6 +209,9 @@ func (l byCases) claim(ctx context.Context) (journal.Finish, error) {
 // holdBack keeps from the search what the claim will need, going by what trials have cost so far.
 // While nothing is kept there may be no claim, so it is then at most 15% of a cap.
 func (l *Loop) holdBack() {
+	if meter, votes := l.lanes[0].meter.(byVote); votes {
+		meter.keepForClaim()
+	}
 	meter, onCases := l.lanes[0].meter.(byCases)
 	if !onCases {
 		return

@@ -87,7 +87,7 @@ func briefly(p *plan.Plan, observer Observer, work func(*Loop) error) error {
 	return errors.Join(aside(p, name, observer, work), sandbox.RemoveAll(filepath.Join(p.Copies, name)))
 }
 
-// Check measures a baseline as a run would, and leaves no run behind. With cases that would call a model, so it only runs the guards.
+// Check measures a baseline as a run would, and leaves no run behind. With cases or a vote that would call a model, so it only runs the guards.
 func Check(ctx context.Context, p *plan.Plan, observer Observer) (checkup *Checkup, err error) {
 	err = briefly(p, observer, func(l *Loop) error {
 		defer func() { // nothing will attach to them
@@ -98,7 +98,7 @@ func Check(ctx context.Context, p *plan.Plan, observer Observer) (checkup *Check
 		if err := cmp.Or(l.openSuite(), l.openLanes(ctx)); err != nil {
 			return err
 		}
-		if l.suite != nil {
+		if l.suite != nil || l.contract.Votes {
 			return l.lanes[0].guardBaseline(ctx)
 		}
 		if err := l.baseline(ctx); err != nil {

@@ -64,6 +64,8 @@ func (l *Loop) openLanes(ctx context.Context) error {
 		}
 		if lane.meter = (byCommand{lane}); l.contract.Play != nil {
 			lane.meter = byChecks{lane}
+		} else if l.contract.Votes {
+			lane.meter = byVote{lane}
 		} else if l.suite != nil {
 			roles := l.contract.Roles()
 			lane.meter = byCases{lane, l.player(roles[journal.Producer]), l.player(roles[journal.Judge])}
@@ -144,7 +146,11 @@ func (l *Loop) takeDraft() (_ *draft, err error) {
 		r.Setup = nil
 	}
 	// An agent's own script may have been mended, and approved, since the snapshot.
-	for _, name := range (contract.Command{Line: l.contract.Agent.Command}).Scripts(l.project.Dir) {
+	var scripts []string
+	for _, a := range append(slices.Clip(l.contract.Members), l.contract.Agent) {
+		scripts = append(scripts, contract.Command{Line: a.Command}.Scripts(l.project.Dir)...)
+	}
+	for _, name := range scripts {
 		if hash := s.Terms.Scripts[name]; hash != "" && hash != s.Start.Terms.Scripts[name] && filepath.IsLocal(name) {
 			r.Newer = append(r.Newer, [2]string{name, hash})
 		}

@@ -175,7 +175,7 @@ func (l *Loop) flags(a *journal.Attempt, v journal.Verdict) []string {
 	if since := a.Undoes(); since != nil {
 		flags = append(flags, fmt.Sprintf("it did not merge, so it replaces what had been kept since iteration %d", since.N))
 	}
-	if l.suite != nil || l.passAlone() || l.contract.Play != nil { // these are bounded, and have no seed
+	if l.suite != nil || l.passAlone() || l.contract.Play != nil || l.contract.Votes { // these are bounded, and have no seed
 		return flags
 	}
 	before := *v.Value - *v.Delta

@@ -75,7 +75,7 @@ type Loop struct {
 	suite  *suite.Meter         // nil unless the contract has cases or criteria
 
 	ignored    []string // for fix, the tests that do not count
-	unreviewed int      // findings in a row whose reviewer failed
+	unreviewed int      // candidates in a row whose reviewer, or whose judges, failed
 
 	hooking bool                      // a hook is running
 	spare   map[string]*measure.Bench // benches that belong to no lane

@@ -8,7 +8,7 @@ import (
 )
 
 // A meter answers the loop's questions about versions, by taking and recording the
-// measurements that each needs: byCommand runs verify, and byCases tries a suite.
+// measurements that each needs: byCommand runs verify, byCases tries a suite, and byVote asks judges.
 type meter interface {
 	// level measures the baseline.
 	level(ctx context.Context) (journal.Verdict, error)

@@ -9,6 +9,7 @@ import (
 	"autoresearch/internal/agent"
 	"autoresearch/internal/brief"
 	"autoresearch/internal/budget"
+	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/proc"
 	"autoresearch/internal/sandbox"
@@ -77,7 +78,7 @@ func (l *Loop) prepare(ctx context.Context, d *draft, it *journal.Iteration, fro
 		return task, err
 	}
 	err = l.inTurn(func() error {
-		if task = l.task(d, it); !l.briefed {
+		if task = l.task(d, it, l.contract.Agent); !l.briefed {
 			task.Seed, task.Loss, task.Trials = uint64(l.state.Start.Seed), l.loss(*it.Incumbent.Verdict.Value), l.updateTrials()
 			return nil
 		}
@@ -102,7 +103,7 @@ func (l *Loop) loadDraft(ctx context.Context, d *draft, from, head journal.Versi
 }
 
 // task is the iteration's next attempt, but for its brief.
-func (l *Loop) task(d *draft, it *journal.Iteration) agent.Task {
+func (l *Loop) task(d *draft, it *journal.Iteration, named contract.Agent) agent.Task {
 	c, number, scratch := l.contract, len(it.Attempts)+1, d.Scratch()
 	return agent.Task{
 		Role: agent.Researcher, Iteration: it.N, Attempt: number, Timeout: c.Limits.Agent,
@@ -111,10 +112,10 @@ func (l *Loop) task(d *draft, it *journal.Iteration) agent.Task {
 			return d.Run(ctx, command, workspace.Limits{
 				View: l.draftView, Layer: workspace.Shared,
 				Mounts:  append(mounts, sandbox.Mount{From: scratch, To: scratch, Access: sandbox.Write}),
-				Offline: !c.Sandbox.Network && c.Agent.Provider != "", // the built-in agent's commands need no provider
+				Offline: !c.Sandbox.Network && named.Provider != "", // the built-in agent's commands need no provider
 			})
 		},
-		Account: budget.Account{Budget: l.budget, Role: agent.Researcher, Agent: c.Agent.Name(), N: it.N, Attempt: number},
+		Account: budget.Account{Budget: l.budget, Role: agent.Researcher, Agent: named.Name(), N: it.N, Attempt: number},
 		Wait:    l.wait, Secrets: l.site.Secrets, Transcript: l.path(AgentLog(it.N, number)),
 	}
 }

@@ -50,9 +50,17 @@ func (s *Site) NewAgent(a contract.Agent) agent.Agent {
 	return nil
 }
 
+// Fit is how many bytes of an agent's brief may be material to read: so many, unless its window is small.
+func (s *Site) Fit(a contract.Agent, most int) int {
+	if offer := s.Offers[a]; offer != nil && offer.Window > 0 {
+		return min(most, offer.Window*3/4) // a quarter of it, at three bytes a token
+	}
+	return most
+}
+
 // findOffers asks each agent that is paid for what it would cost. It returns all their variables and secrets.
 func (s *Site) findOffers() (all agent.Offer, err error) {
-	named := slices.Collect(maps.Values(s.Contract.Roles()))
+	named := slices.AppendSeq(slices.Clone(s.Contract.Members), maps.Values(s.Contract.Roles()))
 	if s.Comparing != nil {
 		named = slices.Concat(named, s.Comparing.Producers, s.Comparing.Judges)
 	}
@@ -86,8 +94,10 @@ func (p *Plan) findAgent() error {
 			return refuse.Errorf("%s needs an agent that reads, and tune does not\nhint: name one with --agent", p.Contract.Play.Name)
 		case a.Tune && player.Role != journal.Researcher:
 			return refuse.Errorf("tune cannot be the %s\nhint: name an agent for it under `roles:`", player.Role)
-		case a.Tune || a.Command == "" && p.Suite == nil && p.Contract.Play == nil:
-			return p.findMarks()
+		case a.Tune || a.Command == "" && p.Suite == nil && p.Contract.Play == nil && player.Role == journal.Researcher:
+			if err := p.findMarks(); err != nil {
+				return err
+			}
 		}
 	}
 	slices.Sort(warnings)
@@ -114,7 +124,7 @@ func (p *Plan) NeedAgent() error {
 		case p.Contract.Play != nil:
 			return refuse.Errorf("%s needs an agent here, and no agent program or provider key was found\n"+
 				"hint: install claude, codex, opencode or gemini; set a key such as ANTHROPIC_API_KEY; or name one with --agent", p.Contract.Play.Name)
-		case p.Suite != nil:
+		case p.Suite != nil || p.Contract.Votes:
 			return refuse.Errorf("the contract names no %s, and no agent program or provider key was found\n"+
 				"hint: install claude, codex, opencode or gemini; set a key such as ANTHROPIC_API_KEY; or name an agent under `roles:`", player.Role)
 		default:

@@ -10,6 +10,7 @@ import (
 	"autoresearch/internal/evidence"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/verdict/paired"
+	"autoresearch/internal/vote"
 )
 
 // A load is what one call of a role takes.
@@ -57,6 +58,9 @@ func MostAttempts(c *contract.Contract) int {
 // MostCalls bounds the calls of agents in so many iterations and in the claim, but for those that fail and are made again.
 func MostCalls(c *contract.Contract, suite *journal.Suite, iterations int) int {
 	calls := iterations * MostAttempts(c)
+	if c.Votes { // with guards, each rework is voted on again
+		return calls + vote.Ballots*(1+iterations*max(1, MostAttempts(c)-1))
+	}
 	if suite == nil {
 		return calls
 	}
@@ -79,7 +83,11 @@ func MostCalls(c *contract.Contract, suite *journal.Suite, iterations int) int {
 // calls is how many each player makes, at the least and as a rule at the most: in an iteration, and once.
 func (p *Plan) calls(role string) (each, once [2]float64) {
 	if role == journal.Researcher {
-		return [2]float64{1, 1}, once
+		share := 1 / float64(max(1, len(p.Contract.Members))) // they take turns
+		return [2]float64{share, share}, once
+	}
+	if p.Contract.Votes {
+		return [2]float64{vote.Ballots, vote.Ballots}, [2]float64{vote.Ballots, vote.Ballots}
 	}
 	sizes := map[string]float64{}
 	for _, c := range p.Suite.Cases {

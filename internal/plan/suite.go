@@ -108,9 +108,9 @@ func (p *Plan) findSeeds(project *workspace.Tree) error {
 	return nil
 }
 
-// Judges reports whether any case needs the judge.
+// Judges reports whether a vote, or any case, needs the judge.
 func (p *Plan) Judges() bool {
-	return p.Suite != nil && slices.ContainsFunc(p.Suite.Cases, func(c *cases.Case) bool { return len(c.Criteria) > 0 })
+	return p.Contract.Votes || p.Suite != nil && slices.ContainsFunc(p.Suite.Cases, func(c *cases.Case) bool { return len(c.Criteria) > 0 })
 }
 
 // Players lists the agents that would be called, by role.
@@ -123,7 +123,9 @@ func (p *Plan) Players() []Player {
 	}
 	roles := p.Contract.Roles()
 	cast := cmp.Or(p.Comparing, &Cast{Producers: []contract.Agent{roles[journal.Producer]}, Judges: []contract.Agent{roles[journal.Judge]}})
-	if p.Comparing == nil && !p.Terms.Manual && (p.Contract.Play == nil || !p.Contract.Play.Agentless) {
+	if members := p.Contract.Members; len(members) > 0 {
+		add(journal.Researcher, members...)
+	} else if p.Comparing == nil && !p.Terms.Manual && (p.Contract.Play == nil || !p.Contract.Play.Agentless) {
 		add(journal.Researcher, p.Agent)
 	}
 	if p.Suite != nil && len(p.Contract.Suite.Skills) > 0 {

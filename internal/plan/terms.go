@@ -69,7 +69,7 @@ func Terms(dir string, flags Flags, earlier *journal.State) (journal.Terms, erro
 			return terms, err
 		}
 	}
-	if terms.Agent == "" && written.Agent == (contract.Agent{}) && (!terms.Manual || written.Judged()) {
+	if terms.Agent == "" && written.Agent == (contract.Agent{}) && (!terms.Manual || written.Judged() || written.Votes) {
 		terms.Found = found(earlier)
 	}
 	c, err := Contract(terms)
@@ -165,6 +165,10 @@ func renew(terms *journal.Terms, was, now contract.Limits, earlier *journal.Stat
 // measuredDifferently names a key that gives the number another meaning, "" if none does.
 func measuredDifferently(a, b *contract.Contract) string {
 	switch {
+	case a.Votes != b.Votes:
+		return "judge"
+	case a.Votes && a.Goal != b.Goal:
+		return "goal"
 	case a.Verify != b.Verify:
 		return "verify"
 	case !slices.Equal(a.Setup, b.Setup):

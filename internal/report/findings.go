@@ -63,7 +63,7 @@ func Label(f journal.Finding) string {
 		return f.Confidence + " confidence, stale"
 	case f.Confidence != "":
 		return f.Confidence + " confidence"
-	case f.Type == "constraint" || f.Type == "conflict":
+	case f.Type == "constraint" || f.Type == "conflict" || f.Type == "answer":
 		return f.Type
 	case f.Type == "gap":
 		return f.Severity + " gap"

@@ -74,7 +74,7 @@ func (r Run) Glance() Glance {
 	if n := len(r.Done()); n > 0 {
 		g.Tried = text.Count(n, "iteration") + ": " + r.Totals()
 	}
-	if r.Finish != nil && r.Finish.Claim != nil {
+	if r.Finish != nil && r.Finish.Claim != nil && !r.Contract.Votes { // whose claim counts judges, and has no interval
 		g.Interval = r.Finish.Claim
 		g.Headline(g.Interval.Baseline, g.Interval.Result)
 		g.Gained = g.Interval.Confirmed

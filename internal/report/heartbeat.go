@@ -74,7 +74,7 @@ func (h *Heartbeat) Show(r Run, e journal.Event) {
 			h.pulse = new(r.pulse())
 		}
 		switch {
-		case e.Step != nil && e.Step.Status != "":
+		case e.Step != nil && e.Step.Status != "" && (e.Step.Role != journal.Judge || e.Step.Status != journal.StepOK): // a verdict sums up its ballots
 			fmt.Fprintln(h.out, r.stepLine(slices.Index(r.Steps, e.Step)+1))
 		case e.Verdict != nil && h.width != nil:
 			fmt.Fprintln(h.out, ansi.Truncate(r.Line(r.Iteration(e.N)), h.width()-1, "…"))
@@ -115,6 +115,9 @@ func (r Run) Line(it *journal.Iteration) string {
 	switch {
 	case it.N == 0:
 		l.Words, style = fmt.Sprintf("%s, %s", r.metric(), r.samples(it.Verdict.Samples)), bold
+		if r.Contract.Votes {
+			l.Words = "wins; each change is put to a blind vote"
+		}
 	case l.Kept:
 		style = good
 	case l.Failed:

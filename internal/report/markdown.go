@@ -44,6 +44,9 @@ func (r Run) Evidence() string {
 }
 
 func (r Run) measuredBy() string {
+	if r.Contract.Votes {
+		return byVote
+	}
 	if r.Contract.Play == nil {
 		return r.Contract.Verify
 	}
@@ -84,8 +87,8 @@ func (r Run) Markdown() string {
 	fact("Measured by", r.measuredBy())
 	if r.Contract.Judged() {
 		fact("Producer", r.Contract.Roles()[journal.Producer].Label())
-		fact("Judge", r.Contract.Roles()[journal.Judge].Label())
 	}
+	fact("Judge", r.Contract.Roles()[journal.Judge].Label())
 	fact("Guards", strings.Join(r.Contract.Guards, "; "))
 	fact("Tests", r.Contract.Tests)
 	fact("Sandbox", r.Sandbox())

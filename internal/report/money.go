@@ -11,6 +11,7 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
 	"autoresearch/internal/text"
+	"autoresearch/internal/vote"
 )
 
 // describeCost adds to a plan what its agent may spend.
@@ -24,6 +25,8 @@ func describeCost(facts rows, p *plan.Plan) {
 	case p.Comparing != nil, p.Terms.HasSteps():
 	case cost.MostCalls == nil:
 		calls = "there is no limit, since there is none on iterations"
+	case p.Contract.Votes:
+		calls = fmt.Sprintf("at most %d, of which each vote takes %d", *cost.MostCalls, vote.Ballots)
 	case p.Suite != nil:
 		calls = fmt.Sprintf("at most %d, by all roles; a change that plainly loses takes far fewer than one that wins", *cost.MostCalls)
 	default:
@@ -66,6 +69,8 @@ func describeEstimate(p *plan.Plan, cost *plan.Cost) string {
 		s = "roughly " + between(each.Low, each.High) + " a call of the agent"
 	case p.Comparing != nil:
 		s = "roughly " + between(once.Low, once.High)
+	case once.High > 0 && p.Contract.Votes:
+		s += " and " + between(once.Low, once.High) + " for the closing vote"
 	case once.High > 0:
 		s += " and " + between(once.Low, once.High) + " for the baseline and the claim"
 	}

@@ -25,7 +25,10 @@ func Plan(out io.Writer, p *plan.Plan, background bool) {
 		facts.add("Read from", origin+"; an "+contract.File+" would take its place")
 	}
 	facts.add("Goal", c.Goal)
-	if !p.Terms.HasSteps() {
+	if c.Votes {
+		facts.add("Decided by", byVote)
+		facts.add("Criteria", describeCriteria(c))
+	} else if !p.Terms.HasSteps() {
 		facts.add("Metric", describeMetric(c.Metric))
 	}
 	describeSuite(facts, p)
@@ -52,11 +55,7 @@ func Plan(out io.Writer, p *plan.Plan, background bool) {
 		}
 	}
 	for _, player := range p.Players() {
-		label := capital(player.Role)
-		if p.Suite == nil {
-			label = "Agent"
-		}
-		facts.add(label, describeAgent(p, player))
+		facts.add(roleOf(p, player), describeAgent(p, player))
 	}
 	if len(p.Terms.Scripts) > 0 {
 		facts.add("Scripts", strings.Join(slices.Sorted(maps.Keys(p.Terms.Scripts)), ", ")+" (a change to one needs approval again)")
@@ -86,7 +85,7 @@ func Then(out io.Writer, p *plan.Plan) {
 	facts := rows{out, 12}
 	describeCommands(facts, p.Contract)
 	for _, player := range p.Players() {
-		facts.add("Agent", describeAgent(p, player))
+		facts.add(roleOf(p, player), describeAgent(p, player))
 	}
 	if !p.Terms.HasSteps() {
 		facts.add("Scope", strings.Join(p.Contract.Scope, ", "))
@@ -168,15 +167,25 @@ func describeMetric(m contract.Metric) string {
 	return s
 }
 
+func roleOf(p *plan.Plan, player plan.Player) string {
+	switch {
+	case len(p.Contract.Members) > 0:
+		return "Member"
+	case p.Suite == nil && player.Role == journal.Researcher:
+		return "Agent"
+	}
+	return capital(player.Role)
+}
+
 func describeAgent(p *plan.Plan, player plan.Player) string {
 	switch a := player.Agent; {
 	case a.Command != "":
 		return a.Command
-	case player.Offer != nil && p.Terms.Found != "" && a == p.Agent:
+	case player.Offer != nil && p.Terms.Found != "" && a == p.Agent && len(p.Contract.Members) == 0:
 		return player.Offer.Name + "; the first one found, since the contract names none"
 	case player.Offer != nil:
 		return player.Offer.Name
-	case !a.Tune && p.Suite != nil:
+	case !a.Tune && (p.Suite != nil || p.Contract.Votes):
 		return "none was named or found"
 	case !a.Tune:
 		return "none; `start` and `try` need none"
@@ -280,6 +289,8 @@ func describeLimits(c *contract.Contract, manual bool) string {
 	switch {
 	case c.Judged():
 		each = fmt.Sprintf("%s at a time; a call gets %s", text.Count(l.Concurrency, "case"), text.Duration(l.Agent))
+	case c.Votes:
+		each = "a call gets " + text.Duration(l.Agent)
 	case c.Play != nil:
 		each = "the agent gets " + text.Duration(l.Agent)
 	case !manual:
@@ -327,6 +338,9 @@ func describeEgress(p *plan.Plan) string {
 			journal.Researcher: "the brief, and whatever the agent reads or runs in its copy,",
 			journal.Producer:   "the skill, the cases' tasks and inputs, and `reference`", journal.Judge: "the rubric, the cases, the outputs and `reference`",
 		}[player.Role]
+		if p.Contract.Votes && player.Role == journal.Judge {
+			sent = "the goal, the criteria and the files in scope"
+		}
 		switch {
 		case player.Offer != nil:
 			lines = append(lines, sent+" go to "+cmp.Or(player.Offer.Recipient, "a server on this machine, which may pass them on"))

@@ -34,6 +34,9 @@ func Describe(s *journal.State, held bool, command func(string) string) (Run, er
 func (r Run) metric() string { return text.Line(r.Start.Metric.Name) }
 
 func (r Run) samples(n int) string {
+	if r.Contract.Votes {
+		return text.Count(n, "ballot")
+	}
 	if r.Contract.Judged() {
 		return text.Count(n, "trial")
 	}
@@ -93,6 +96,8 @@ func (r Run) result() string {
 		return Progress(journal.Tally{Findings: r.Inquiry.Findings})
 	case r.Terms.HasSteps():
 		return "none yet, after " + text.Count(len(r.Steps), "step")
+	case r.Contract.Votes:
+		return r.votesWon()
 	case r.Baseline.Verdict == nil:
 		return "the baseline has not been measured"
 	}
@@ -146,6 +151,8 @@ func (r Run) claim() string {
 		return "no gain shown: " + text.Line(r.Finish.Failure)
 	case r.Finish == nil || r.Finish.Claim == nil:
 		return ""
+	case r.Contract.Votes:
+		return closingVote(r.Finish.Claim)
 	case r.Contract.Play != nil:
 		return "a fresh run of the checks finds " + text.Count(int(r.Finish.Claim.Result), "failure")
 	}
@@ -247,6 +254,9 @@ func (r Run) need() string {
 	}
 	if r.Contract.Play != nil && strings.HasPrefix(commonest, journal.Discard) {
 		return "No change mended a failure fairly; `show N` says why. If a test itself is wrong, that is for you to change."
+	}
+	if advice, ok := needsOfVotes[commonest]; ok && r.Contract.Votes {
+		return advice
 	}
 	if advice, ok := needsOfCases[commonest]; ok && r.Contract.Judged() {
 		return advice

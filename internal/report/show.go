@@ -134,7 +134,9 @@ func (r Run) Show(out io.Writer, it *journal.Iteration, diff string) {
 		facts.add("Notes", strings.Join(a.Notes, "\n"))
 		facts.add("Gaps", a.Gaps)
 		facts.add("Cases", listCases(a.Cases))
-		facts.add("Samples", listSamples(a.Samples, journal.ForBaseline)+listSamples(a.Samples, journal.ForCandidate))
+		if !r.Contract.Votes { // whose log has the judges' reasons
+			facts.add("Samples", listSamples(a.Samples, journal.ForBaseline)+listSamples(a.Samples, journal.ForCandidate))
+		}
 		facts.add("Incumbent", listSamples(a.Samples, journal.ForIncumbent))
 		if a.Guard != nil && a.Guard.Failed == "" {
 			facts.add("Guards", "passed")

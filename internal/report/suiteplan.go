@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"autoresearch/internal/cases"
+	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
 	"autoresearch/internal/text"
@@ -17,7 +18,7 @@ func describeSuite(facts rows, p *plan.Plan) {
 	if p.Suite == nil {
 		return
 	}
-	var skills, criteria []string
+	var skills []string
 	for _, s := range p.Version.Skills {
 		line := fmt.Sprintf("%s, about %s", s.Path, text.Count(s.Tokens(), "token"))
 		if len(s.Files) == 0 {
@@ -30,16 +31,21 @@ func describeSuite(facts rows, p *plan.Plan) {
 		}
 		skills = append(skills, line)
 	}
-	for _, c := range p.Contract.Suite.Criteria {
-		criteria = append(criteria, fmt.Sprintf("%s (%g)", c.Text, c.Max))
-	}
 	facts.add("Skills", strings.Join(skills, "\n"))
-	facts.add("Criteria", strings.Join(criteria, "\n"))
+	facts.add("Criteria", describeCriteria(p.Contract))
 	facts.add("Cases", describeCases(p))
 	facts.add("Checks run", strings.Join(p.Suite.Commands(), "\n"))
 	if !p.Resumes && p.Comparing == nil {
 		facts.add("Baseline", describeBaseline(p))
 	}
+}
+
+func describeCriteria(c *contract.Contract) string {
+	var lines []string
+	for _, criterion := range c.Suite.Criteria {
+		lines = append(lines, fmt.Sprintf("%s (%g)", criterion.Text, criterion.Max))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func describeCases(p *plan.Plan) string {

@@ -35,10 +35,11 @@ func Contract() *jsonschema.Schema {
 		key{"keep", word("auto", contract.KeepBetter, contract.KeepPassing), "auto keeps a gain, or the same value with less code; better only a gain; passing whatever passes"},
 		key{"feedback", word("log", "score"), "score keeps the output of verify and the guards from the agent, and is the default with hide"},
 		key{"agent", anAgent(), "Who proposes changes. By default, the first agent program or provider key that is found"},
-		key{"roles", roles(), "Other agents for the roles of a skill's run"},
+		key{"roles", roles(), "Other agents for the roles of a run that is judged"},
 		key{"skills", list(skill()), "Skills' folders or prompts' files to improve, in place of scope"},
 		key{"cases", scalar("evals"), "The folder of cases that score the skills, in place of verify"},
 		key{"criteria", list(criterion()), "What the judge scores in every case; with no skills, in the files in scope"},
+		key{"judge", word(contract.Reason), "reason keeps a change to a text if it wins a blind vote against the best so far, in place of verify"},
 		key{"baseline", scalar(contract.ReuseBaseline, contract.FreshBaseline), "Where a skill's first scores come from: an earlier run, new trials, or a path to import"},
 		key{"limits", limits(), "What ends a run, or one of its calls"},
 		key{"sandbox", sandbox(), "How commands are confined"},
@@ -58,7 +59,7 @@ func Contract() *jsonschema.Schema {
 	s.Type, s.Types, s.Required = "object", nil, []string{"goal"}
 	s.Definitions = map[string]*form{"agent": agent()}
 	s.If, s.Then = given("skills"), needs(&form{}, "cases")
-	s.Else = &form{If: given("criteria"), Then: needs(&form{}, "scope"), Else: measured()}
+	s.Else = &form{If: &form{AnyOf: []*form{given("criteria"), given("judge")}}, Then: needs(&form{}, "scope"), Else: measured()}
 	return s
 }
 
@@ -119,7 +120,7 @@ func roles() *form {
 	return mapping(
 		key{"researcher", anAgent(), "Proposes changes; the same as agent"},
 		key{"producer", anAgent(), "Does each case's task with the skill"},
-		key{"judge", anAgent(), "Scores the output against the criteria"},
+		key{"judge", anAgent(), "Scores the output against the criteria, or votes"},
 	)
 }
 

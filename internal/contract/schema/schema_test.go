@@ -142,6 +142,7 @@ func TestItJudgesAsTheParserDoes(t *testing.T) {
 		base + "agent: {api: openai, model: m, price: {input: 0, output: 0}}": true,
 		"goal: g\nverify: v\nscope: src\nmetric: {timed: true}":               true,
 		"goal: g\nscope: a.md\ncriteria: [Is short, {text: Is true, max: 2}]": true,
+		"goal: g\nscope: a.md\njudge: reason\nroles: {judge: claude}":         true,
 		"goal: g\ncases: evals\nskills: [a, {path: b, target: 0.8}]":          true,
 
 		base + "guards: x":                                   false,
@@ -154,6 +155,8 @@ func TestItJudgesAsTheParserDoes(t *testing.T) {
 		base + "agent: {cli: claude, models: m}":             false,
 		"goal: g\nverify: v\nscope: src\nmetric: {name: ms}": false,
 		"goal: g\nscope: src\nmetric: {direction: minimize}": false,
+		"goal: g\njudge: reason":                             false,
+		base + "members: [claude]":                           false,
 		"goal: g\nskills: a":                                 false,
 		"goal: g\ncases: evals\nskills: [{name: b}]":         false,
 	} {

@@ -127,10 +127,10 @@ func (c *Code) leadsToHidden(name string) bool {
 
 func (c *Code) size() int { return c.q.Room(largestPiece) }
 
-// Room is how many bytes of a brief may be material to read: so many, unless the agent's window is small.
+// Room is how many bytes of a brief may be material to read: so many, unless an agent's window is small.
 func (q *Inquiry) Room(most int) int {
-	if offer := q.Offers[q.Agent]; offer != nil && offer.Window > 0 {
-		return min(most, offer.Window*3/4) // a quarter of it, at three bytes a token
+	for _, player := range q.Players() {
+		most = q.Fit(player.Agent, most)
 	}
 	return most
 }

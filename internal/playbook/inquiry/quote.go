@@ -26,6 +26,12 @@ func (c Citation) Given() bool { return c.File != "" || strings.TrimSpace(c.Quot
 // Place is its file and line, as a finding has them.
 func (c Citation) Place() string { return fmt.Sprint(c.File, ":", c.Line) }
 
+// Overlaps reports whether two have a line in common.
+func (c Citation) Overlaps(other Citation) bool {
+	last := func(c Citation) int { return c.Line + strings.Count(c.Quote, "\n") }
+	return c.File == other.File && c.Line <= last(other) && other.Line <= last(c)
+}
+
 // CitationOf is the one that a finding has.
 func CitationOf(f journal.Finding) Citation {
 	name, line := place(f.FileLine)

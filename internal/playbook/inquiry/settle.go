@@ -19,7 +19,7 @@ func (q *Inquiry) Settle(ctx context.Context, leads []Lead) (fresh []Lead, err e
 	byFile := map[string][]*Lead{}
 	var taken []*Lead
 	for _, lead := range leads {
-		if lead.Finding = q.tidy(lead.Finding); q.merge(lead) {
+		if lead.Finding = q.Tidy(lead.Finding); q.merge(lead) {
 			continue
 		}
 		if lead.ID == "" {
@@ -99,7 +99,7 @@ func (q *Inquiry) check(ctx context.Context, lead *Lead) error {
 		q.repeats++
 	} else {
 		lead.Tags, lead.Sources = q.Findings[i].Tags, q.Findings[i].Sources // with those of its repeats
-		q.Findings[i] = q.tidy(lead.Finding)
+		q.Findings[i] = q.Tidy(lead.Finding)
 	}
 	return nil
 }
@@ -163,8 +163,8 @@ func Join(f, other journal.Finding) journal.Finding {
 	return f
 }
 
-// tidy bounds what an agent wrote, and takes the secrets out of it.
-func (q *Inquiry) tidy(f journal.Finding) journal.Finding {
+// Tidy bounds what an agent wrote, and takes the secrets out of it.
+func (q *Inquiry) Tidy(f journal.Finding) journal.Finding {
 	clean := func(s string, size int) string {
 		return text.Head(screen.Mask(q.Secrets.String(strings.TrimSpace(text.Plain(s)))), size)
 	}

@@ -144,9 +144,7 @@ func (r *review) masked(a audit, _ loop.Answer) audit {
 
 // same is true of one weakness at one place. Two lines may well have flaws that are worded alike.
 func same(lead, had journal.Finding) bool {
-	a, b := inquiry.CitationOf(lead), inquiry.CitationOf(had)
-	last := func(c inquiry.Citation) int { return c.Line + strings.Count(c.Quote, "\n") }
-	if a.File != b.File || a.Line > last(b) || b.Line > last(a) {
+	if !inquiry.CitationOf(lead).Overlaps(inquiry.CitationOf(had)) {
 		return false
 	}
 	if cwe := lead.Detail(weakness); cwe != "" && had.Detail(weakness) != "" {

@@ -1,0 +1,32 @@
+package report
+
+import (
+	"fmt"
+
+	"autoresearch/internal/journal"
+	"autoresearch/internal/text"
+)
+
+// What is said of a loop with `judge: reason`, which has no number but its count of wins.
+
+const byVote = "a blind vote against the best so far: two of three judges must prefer a change in either order"
+
+func (r Run) votesWon() string {
+	if len(r.Kept) == 0 {
+		return "no change has been kept"
+	}
+	return text.Count(len(r.Kept), "change") + " won a blind vote"
+}
+
+func closingVote(c *journal.Claim) string {
+	finding := "confirmed"
+	if !c.Confirmed {
+		finding = "no gain shown"
+	}
+	return fmt.Sprintf("%s: in a fresh blind vote, %g of %d judges preferred the result, and %g the baseline", finding, c.Result, c.Samples, c.Baseline)
+}
+
+var needsOfVotes = map[string]string{
+	"discard:noise": "The judges could seldom tell the versions apart. Say in `criteria` what matters, or ask for bolder changes.",
+	"metric-error":  "The judge often gave no valid answer. Try a more capable one.",
+}
