@@ -90,6 +90,7 @@ func (l *Loop) askInRoom(ctx context.Context, it *journal.Iteration, name, log s
 		Prepare: func(task *agent.Task) {
 			task.Brief, task.Schema, task.Transcript = q.Brief, schema, l.path(log)
 			task.Reads, task.Bare, task.Searches = true, true, q.Searches
+			task.Iteration = 0 // it would tell a judge how old the text is
 		},
 	}
 	for _, script := range (contract.Command{Line: call.Named.Command}).Scripts(l.project.Dir) { // a command agent needs itself

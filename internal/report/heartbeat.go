@@ -112,6 +112,9 @@ func (h *Heartbeat) Close() {
 // Line is an iteration that has its verdict, on one line.
 func (r Run) Line(it *journal.Iteration) string {
 	l, style := LineOf(it), faint
+	if r.Contract.Votes {
+		l.Change = ""
+	}
 	switch {
 	case it.N == 0:
 		l.Words, style = fmt.Sprintf("%s, %s", r.metric(), r.samples(it.Verdict.Samples)), bold

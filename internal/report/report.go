@@ -79,9 +79,9 @@ func percent(from, change float64) string {
 }
 
 // movement is "52.1 → 44 (-15.5%)".
-func movement(from, to float64) string {
+func (r Run) movement(from, to float64) string {
 	s := text.Number(from) + " → " + text.Number(to)
-	if share := percent(from, to-from); share != "" {
+	if share := percent(from, to-from); share != "" && !r.Contract.Votes { // a share of wins means nothing
 		s += " (" + share + ")"
 	}
 	return s
@@ -110,13 +110,13 @@ func (r Run) result() string {
 	case len(r.Kept) == 0:
 		return fmt.Sprintf("no gain shown; %s stays at %s", r.metric(), text.Number(base))
 	case r.Finish == nil || r.Finish.Claim == nil:
-		return fmt.Sprintf("%s %s so far", r.metric(), movement(base, best))
+		return fmt.Sprintf("%s %s so far", r.metric(), r.movement(base, best))
 	}
 	claim := r.Finish.Claim
 	if claim.On != journal.Verify {
-		return fmt.Sprintf("%s %s on %s, and %s on %s", r.metric(), movement(claim.Baseline, claim.Result), r.set(claim.On), movement(base, best), r.set(journal.Verify))
+		return fmt.Sprintf("%s %s on %s, and %s on %s", r.metric(), r.movement(claim.Baseline, claim.Result), r.set(claim.On), r.movement(base, best), r.set(journal.Verify))
 	}
-	return r.metric() + " " + movement(claim.Baseline, claim.Result)
+	return r.metric() + " " + r.movement(claim.Baseline, claim.Result)
 }
 
 // Cautions are what a person should look into before believing the result.

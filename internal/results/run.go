@@ -27,7 +27,7 @@ func FromRun(s *journal.State) *Log {
 	}
 	if s.Start.Suite != nil {
 		log.Noise = noiseOfCases(s)
-	} else {
+	} else if s.Spending.ByRole[journal.Judge] == nil { // a count of votes that were won has none to learn
 		log.Noise = noiseOfSamples(s)
 	}
 	return log
