@@ -56,7 +56,7 @@ func (w *Writer) heading(it *journal.Iteration) string {
 		return "what mends the first problem in the list"
 	}
 	directions := codeDirections
-	if w.Contract.Judged() {
+	if w.Contract.Judged() || w.Contract.Votes {
 		directions = textDirections
 	}
 	d := max(0, it.Begin.Direction)

@@ -15,7 +15,9 @@ import (
 	"autoresearch/internal/playbook/fix"
 	"autoresearch/internal/playbook/improve"
 	"autoresearch/internal/playbook/learn"
+	"autoresearch/internal/playbook/predict"
 	"autoresearch/internal/playbook/probe"
+	"autoresearch/internal/playbook/reason"
 	"autoresearch/internal/playbook/regression"
 	"autoresearch/internal/playbook/research"
 	"autoresearch/internal/playbook/scenario"
@@ -29,6 +31,7 @@ import (
 var playbooks = []*playbook.Definition{
 	draft.Definition, fix.Definition, learn.Definition, regression.Definition, ship.Definition,
 	debug.Definition, security.Definition, scenario.Definition, probe.Definition, research.Definition, improve.Definition,
+	predict.Definition, reason.Definition,
 	auto.Definition,
 }
 

@@ -44,6 +44,9 @@ func (r Run) Evidence() string {
 }
 
 func (r Run) measuredBy() string {
+	if r.Contract.Votes {
+		return byVote
+	}
 	if r.Contract.Play == nil {
 		return r.Contract.Verify
 	}
@@ -87,8 +90,8 @@ func (r Run) Markdown() string {
 	fact("Measured by", r.measuredBy())
 	if r.Contract.Judged() {
 		fact("Producer", r.Contract.Roles()[journal.Producer].Label())
-		fact("Judge", r.Contract.Roles()[journal.Judge].Label())
 	}
+	fact("Judge", r.Contract.Roles()[journal.Judge].Label())
 	fact("Guards", strings.Join(r.Contract.Guards, "; "))
 	fact("Tests", r.Contract.Tests)
 	fact("Prompts", overridden(r.Terms))
@@ -131,7 +134,7 @@ func (r Run) kept(b *strings.Builder, commits bool) {
 		if v.Detail != "" {
 			why += ": " + v.Detail
 		}
-		row := fmt.Sprintf("| %d | %s | %s | %s |", it.N, text.Markdown(it.Hypothesis()), movement(*v.Value-*v.Delta, *v.Value), text.Markdown(why))
+		row := fmt.Sprintf("| %d | %s | %s | %s |", it.N, text.Markdown(it.Hypothesis()), r.movement(*v.Value-*v.Delta, *v.Value), text.Markdown(why))
 		if commits {
 			row += fmt.Sprintf(" %.10s |", v.Commit)
 		}

@@ -35,6 +35,9 @@ func Describe(s *journal.State, held bool, command func(string) string) (Run, er
 func (r Run) metric() string { return text.Line(r.Start.Metric.Name) }
 
 func (r Run) samples(n int) string {
+	if r.Contract.Votes {
+		return text.Count(n, "ballot")
+	}
 	if r.Contract.Judged() {
 		return text.Count(n, "trial")
 	}
@@ -77,9 +80,9 @@ func percent(from, change float64) string {
 }
 
 // movement is "52.1 → 44 (-15.5%)".
-func movement(from, to float64) string {
+func (r Run) movement(from, to float64) string {
 	s := text.Number(from) + " → " + text.Number(to)
-	if share := percent(from, to-from); share != "" {
+	if share := percent(from, to-from); share != "" && !r.Contract.Votes { // a share of wins means nothing
 		s += " (" + share + ")"
 	}
 	return s
@@ -94,6 +97,8 @@ func (r Run) result() string {
 		return Progress(journal.Tally{Findings: r.Inquiry.Findings})
 	case r.Terms.HasSteps():
 		return "none yet, after " + text.Count(len(r.Steps), "step")
+	case r.Contract.Votes:
+		return r.votesWon()
 	case r.Baseline.Verdict == nil:
 		return "the baseline has not been measured"
 	}
@@ -108,13 +113,13 @@ func (r Run) result() string {
 	case len(r.Kept) == 0:
 		return fmt.Sprintf("no gain shown; %s stays at %s", r.metric(), text.Number(base))
 	case r.Finish == nil || r.Finish.Claim == nil:
-		return fmt.Sprintf("%s %s so far", r.metric(), movement(base, best))
+		return fmt.Sprintf("%s %s so far", r.metric(), r.movement(base, best))
 	}
 	claim := r.Finish.Claim
 	if claim.On != journal.Verify {
-		return fmt.Sprintf("%s %s on %s, and %s on %s", r.metric(), movement(claim.Baseline, claim.Result), r.set(claim.On), movement(base, best), r.set(journal.Verify))
+		return fmt.Sprintf("%s %s on %s, and %s on %s", r.metric(), r.movement(claim.Baseline, claim.Result), r.set(claim.On), r.movement(base, best), r.set(journal.Verify))
 	}
-	return r.metric() + " " + movement(claim.Baseline, claim.Result)
+	return r.metric() + " " + r.movement(claim.Baseline, claim.Result)
 }
 
 // Gist is its result, for a list of runs.
@@ -154,6 +159,8 @@ func (r Run) claim() string {
 		return ""
 	case r.Contract.Docs() != nil:
 		return "the validator leaves " + text.Count(int(r.Finish.Claim.Result), "problem") + " to mend; it checks names and links, and not what is said of them"
+	case r.Contract.Votes:
+		return closingVote(r.Finish.Claim)
 	case r.Contract.Play != nil:
 		return "a fresh run of the checks finds " + text.Count(int(r.Finish.Claim.Result), "failure")
 	}
@@ -263,6 +270,9 @@ func (r Run) need() string {
 		return "No change mended the docs without harm; `show N` says why. Pages that people wrote need --force, and deleting one is for you to do."
 	} else if r.Contract.Play != nil && strings.HasPrefix(commonest, journal.Discard) {
 		return "No change mended a failure fairly; `show N` says why. If a test itself is wrong, that is for you to change."
+	}
+	if advice, ok := needsOfVotes[commonest]; ok && r.Contract.Votes {
+		return advice
 	}
 	if advice, ok := needsOfCases[commonest]; ok && r.Contract.Judged() {
 		return advice

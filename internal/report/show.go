@@ -107,7 +107,7 @@ func (r Run) Show(out io.Writer, it *journal.Iteration, diff string) {
 	facts.add("Hypothesis", d.Hypothesis)
 	switch {
 	case v.Delta != nil:
-		facts.add("Result", r.metric()+" "+movement(*v.Value-*v.Delta, *v.Value))
+		facts.add("Result", r.metric()+" "+r.movement(*v.Value-*v.Delta, *v.Value))
 	case v.Value != nil:
 		facts.add("Result", r.metric()+" "+text.Number(*v.Value))
 	}
@@ -134,7 +134,9 @@ func (r Run) Show(out io.Writer, it *journal.Iteration, diff string) {
 		facts.add("Notes", strings.Join(a.Notes, "\n"))
 		facts.add("Gaps", a.Gaps)
 		facts.add("Cases", listCases(a.Cases))
-		facts.add("Samples", listSamples(a.Samples, journal.ForBaseline)+listSamples(a.Samples, journal.ForCandidate))
+		if !r.Contract.Votes { // whose log has the judges' reasons
+			facts.add("Samples", listSamples(a.Samples, journal.ForBaseline)+listSamples(a.Samples, journal.ForCandidate))
+		}
 		facts.add("Incumbent", listSamples(a.Samples, journal.ForIncumbent))
 		if a.Guard != nil && a.Guard.Failed == "" {
 			facts.add("Guards", "passed")
