@@ -94,7 +94,9 @@ func (r rule) explain(c clause) string {
 		if words == "" {
 			return ""
 		}
-		reasons = append(reasons, fmt.Sprintf("says %q", words))
+		if len(reasons) == 0 || len(words) > len("the") { // a small word would explain nothing
+			reasons = append(reasons, fmt.Sprintf("says %q", words))
+		}
 	}
 	if r.unless != "" && within(r.unless, c.text) != "" {
 		return ""

@@ -62,16 +62,7 @@ func (l *Loop) openLanes(ctx context.Context) error {
 		if lane.jobs != nil {
 			lane.jobs.Dir = lane.bench.Copy.Jobs()
 		}
-		if lane.meter = (byCommand{lane}); l.fixes() {
-			lane.meter = byChecks{lane}
-		} else if l.contract.Docs() != nil {
-			lane.meter = byDocs{lane}
-		} else if l.contract.Votes {
-			lane.meter = byVote{lane}
-		} else if l.suite != nil {
-			roles := l.contract.Roles()
-			lane.meter = byCases{lane, l.player(roles[journal.Producer]), l.player(roles[journal.Judge])}
-		}
+		lane.meter = lane.chooseMeter()
 		l.lanes = append(l.lanes, lane)
 	}
 	if err := l.cancelStrays(ctx); err != nil {

@@ -25,3 +25,18 @@ type meter interface {
 }
 
 type byCommand struct{ *lane }
+
+func (l *lane) chooseMeter() meter {
+	switch {
+	case l.fixes():
+		return byChecks{l}
+	case l.contract.Docs() != nil:
+		return byDocs{l}
+	case l.contract.Votes:
+		return byVote{l}
+	case l.suite != nil:
+		roles := l.contract.Roles()
+		return byCases{l, l.player(roles[journal.Producer]), l.player(roles[journal.Judge])}
+	}
+	return byCommand{l}
+}
