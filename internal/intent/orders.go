@@ -22,6 +22,8 @@ const leaning = `(` + repair + `|investigate|look into|sort|find out why|figure 
 var orders = []rule{
 	{is: Fix, begins: leaning, weight: hint},
 
+	{is: Ship, begins: `cut|tag|finali[sz]e|prep(are)?`, has: `release candidate|for (this|the|tonight's|tomorrow's) (_ )?(release|launch)$`, unless: `^prep(are)? (the )?(release notes|changelog|docs)`},
+	{is: Document, begins: `spell out|lay out|set down|get|put`, has: `(down )?on paper|in \S+\.md$`},
 	{is: Document, begins: `document(ing)?|write (it |this |that |them )?(up|down)|jot down|annotate|comment (the|all|every|this)`},
 	{is: Document, begins: `explain|describe|record|capture|cover|list|mention|note|summari[sz]e|turn|convert|draw|` + create + `|` + revise, has: `(in|to|into|for|as) (the|our|an?)( _)?( _)? (` + docs + `|markdown( file)?)$|in writing`, unless: `search|button|toggle|mode|box|widget|switcher|link`},
 	{is: Document, begins: create + `|` + revise + `|keep|sync|proofread|reorgani[sz]e|edit`, object: docs + `|(` + docs + `) (up|file|section|entry)`, unless: `(to|in|on) the (_ )?(screen|app|menu|ui)|` + better},
@@ -32,13 +34,14 @@ var orders = []rule{
 	{is: Harden, begins: `harden(ing)?|secur(e|ing)|lock down|pen ?test|threat model|saniti[sz]e|red team|fuzz|encrypt|defend|safeguard|shore up|bulletproof|fortify`},
 	{is: Harden, begins: `protect|guard|tighten|restrict|rotate|escape|strengthen`, has: threat + `|` + safety + `|against|from|auth\S*|permissions?|cors|secrets?|keys|credentials|input|access|endpoints?|passwords?|polic(y|ies)`},
 	{is: Harden, begins: repair + `|` + shrink + `|` + create + `|` + revise + `|run|do|perform|conduct|increase|enable|enforce|apply`, object: `(` + threat + `|` + safety + `)( (protections?|defen[cs]es?|checks?|holes?|bugs?|issues?|flaws?|risks?|tokens?))?`},
-	{is: Harden, begins: inspect + `|` + remove + `|` + ensure + `|upgrade|update|validate|probe|evaluate`, has: threat + `|` + safety + `|secrets`, unless: world + `|(security|vulnerability) (page|tab|settings|dashboard)|out how`},
+	{is: Harden, begins: inspect + `|` + remove + `|` + ensure + `|reduce|limit|upgrade|update|validate|probe|evaluate`, has: threat + `|` + safety + `|secrets`, unless: world + `|(security|vulnerability) (page|tab|settings|dashboard)|out how`},
 
 	{is: Harden, begins: `add|enforce|rate limit|throttle|limit|validate|hash|escape|move|replace|require`, has: `to (stop|prevent|block|avoid) ... (` + threat + `|abuse)|against`},
 
 	{is: Ideas, begins: `brainstorm|ideate|dream up`, unless: corners + `|designs?|approaches|architectures?`},
 	{is: Ideas, begins: inspect + `|` + learn + `|suggest|propose|recommend|come up with|think( of| about)?|give (me|us)|plan|prioriti[sz]e|rank|decide|choose|pick|pitch|research`, has: ideas, unless: broken + `|` + defect},
-	{is: Ideas, begins: `suggest|propose|recommend|come up with|think of|prioriti[sz]e|rank|pitch`, object: `features?|improvements?|enhancements?|additions|things|ways|next steps`},
+	{is: Ideas, begins: `suggest|propose|recommend|come up with|think of|prioriti[sz]e|rank|pitch`, object: `features?|improvements?|enhancements?|additions|things|ways|next steps|projects|new _`},
+	{is: Ideas, begins: `think of|sketch|give me|list|come up with`, has: ideas + `|features|ways ... (grow|improve|expand)`, unless: corners + `|^(give me|list) (a tour|an overview|all|every|the)`},
 	{is: Ideas, begins: create + `|draft`, object: `road ?map|ideas`},
 
 	{is: Research, begins: inspect + `|` + learn + `|compare|gather|collect|do`, has: world, unless: `should (we|i)|for (us|our)|our _ (follows?|against)|(in|of) (our|this)|` + broken},
@@ -48,14 +51,17 @@ var orders = []rule{
 	{is: Decide, begins: `recommend|propose|suggest|critique|challenge|plan`, object: `approach|architecture|design|strategy|library|framework|database|schema|structure|stack|plan|proposal`},
 	{is: Research, begins: `research|survey|look up|read up on|do (some )?research|search the web`, unless: `(why|how) (our|this|the)|(our|this|the) (code|codebase|repo)`},
 
+	{is: Explore, begins: `research|survey`, has: `(how|why|where) (our|this) _`},
+
+	{is: Build, begins: revise, object: `(error )?messages?|help text`, weight: guess},
 	{is: Fix, begins: repair, object: defect + `|button|link`},
 	{is: Optimize, begins: repair + `|` + remove + `|` + inspect, has: slow, unless: broken},
 	{is: Optimize, begins: repair, object: metric + `|(performance|latency) (issues?|problems?)`},
-	{is: Fix, begins: repair},
+	{is: Fix, begins: repair + `|sort out`},
 
 	{is: Ship, begins: `cut|tag|prep(are)?|finali[sz]e|finish|polish|do|make|create|run|push( out)?|put out|wrap up`, object: `release|launch|hotfix|beta|rc\d*|v?\d\S*( (this|next) _| today| tomorrow)?|version \d\S*|new version`, unless: better + `|\d\S*(%|ms|s|b)`},
 	{is: Ship, begins: ensure + `|` + inspect + `|put|set|prep(are)?|polish|run|do|take|confirm|tell me|finali[sz]e|wrap up|clean up|package|ready`, has: ready + `|(for|before) (the |a |our )?(_ )?(release|launch|production|shipping|deployment)$|(live|shipped|released|deployed|merged|published)$`},
-	{is: Ship, begins: `push|promote|send|submit|get|put|take|move|upload`, has: `(to|into|in|on) (the )?(prod|production|staging|app store|play store|npm|pypi|market)`},
+	{is: Ship, begins: `push|promote|send|submit|get|put|take|move|upload|roll`, has: `(to|into|in|on) (the )?(prod|production|staging|(_ )?(app|play|web) store|npm|pypi|market)|live( on _)?$`},
 	{is: Ship, begins: `ship|deploy|release|publish|roll ?(it |this )?out|go live|land|launch|productioni[sz]e`, unless: `release notes|` + better + `|` + broken},
 	{is: Ship, begins: `bump`, object: `version`},
 	{is: Ship, begins: `merge|open|submit`, object: `pr|pull request|branch|it|this`},
@@ -74,6 +80,7 @@ var orders = []rule{
 	{is: Fix, begins: learn, has: `why ... (` + broken + `|` + refuses + `)`},
 	{is: Explore, begins: `map( out)?|trace|probe|clarify|pin down|flesh out|orient|onboard me|get (me )?(familiar|up to speed|oriented)|familiari[sz]e|reverse engineer|interview me|stress test the (spec|idea|plan)`},
 	{is: Research, begins: learn, has: `^how (\S+ ){0,2}\S+s work$`, unless: `the|` + ours + `|` + parts, weight: guess},
+	{is: Research, begins: learn + `|find out|investigate|look into`, has: `^(how|why) (\S+ )?(\S+[^su]s|people) (are|have|do|\S+[^s])`, unless: ours + `|^(how|what|why) the|` + parts + `|works?$`, weight: guess},
 	{is: Explore, begins: learn, has: `how (our|this|the|we)|(our|this) _`},
 	{is: Explore, begins: learn + `|` + inspect, has: ours, unless: `^(test|check|verify|see|review|audit|scan)|would|could`, weight: guess},
 	{is: Research, begins: learn + `|find out|investigate|look into`, has: famous},

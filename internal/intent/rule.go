@@ -105,7 +105,7 @@ func (r rule) explain(c clause) string {
 }
 
 const (
-	endOfObject = `in|on|of|for|to|from|with|at|by|that|which|where|when|so|about|across|during|after|before|into|under|below|above|over|per|and|as|against|using|around|explaining|describing|covering|showing|(we|i) _`
+	endOfObject = `in|on (an?|the|our|this|how|every|each|my|\S+(s|ing))|of|for|to|from|with|at|by|that|which|where|when|so|about|across|during|after|before|into|under|below|above|over|per|and|as|against|using|around|explaining|describing|covering|showing|listing|recording|(we|i) _`
 
 	// "When a build fails" may lead to a complaint or to a wish.
 	condition = `when|whenever|if|once|every time`

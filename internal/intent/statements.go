@@ -3,6 +3,8 @@ package intent
 // statements read a complaint or a wish. The first match wins.
 var statements = []rule{
 	{is: Build, begins: `as an? _( _)? i (want|need|would)|new feature|feature request|feature$`, weight: request},
+	{is: Harden, has: `(strangers?|outsiders?|anonymous _|guests?|other users|nobody|no one) (should|must) (not |never )?be able to|(must|should) (never|not) ... (keys|secrets|credentials|passwords)`},
+	{is: Ideas, has: `backlog is empty|what next$`},
 	{is: Ideas, has: ideas, unless: broken + `|(users|customers|people) ... (want|asking for) _|(page|tab|board)`},
 	{is: Decide, has: choice + `|(not sure|unsure|debating|wondering) (if|which) ... (should|use)|(debating|considering|thinking (about|of)) \S+ing|team is split`, weight: request},
 	{is: Harden, has: threat + `|anyone can (read|see|access|delete|edit)|not secure`, unless: `(page|tab|scanner|dashboard) (is )?(` + broken + `)`},
@@ -11,6 +13,7 @@ var statements = []rule{
 	{is: Optimize, has: `(should|must|needs? to|has to|to be) ... (` + better + `|` + target + `)`, unless: `able to`},
 	{is: Fix, has: `(should|supposed to|used to|expected) ... (but|instead)|should not (crash|fail|hang)`},
 	{is: Build, has: `(should|must|to|will|would) be able to|(a|no) way (to|for)|ability to|(option|support) (to|for)|(users|customers|people|admins) ... (want|need|asking for|asked for)|would be (nice|great|useful|handy)|(does|do) not support|yet$`},
+	{is: Optimize, has: `(seconds|minutes|hours) is too (long|slow|much)`},
 	{is: Optimize, has: slow, unless: `crash\S*|fail\S*|error`},
 	{is: Build, has: `(should|must|needs to) (also )?(accept|support|show|have|allow|let|send|display|offer|include|remember|get|see|receive|export|provide|print)`},
 	{is: Document, object: docs, wished: true},
@@ -30,6 +33,7 @@ var statements = []rule{
 
 // topics read a bare noun phrase, which says less than any sentence does.
 var topics = []rule{
+	{is: Decide, has: `^_ or _ (for|as|in) _`, unless: `something|whatever|so|not|no`, weight: request},
 	{is: Decide, has: `_ or _|^or _`, unless: `something|whatever|so|not|no`, weight: guess},
 	{is: Research, has: world},
 	{is: Explore, has: corners},
