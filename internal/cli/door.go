@@ -13,6 +13,7 @@ import (
 	"autoresearch/internal/intent"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/migrate"
+	"autoresearch/internal/playbook"
 	"autoresearch/internal/playbook/auto"
 	"autoresearch/internal/playbook/inquiry"
 	"autoresearch/internal/refuse"
@@ -43,6 +44,9 @@ func (a *app) frontDoor(root *cobra.Command, args []string) ([]string, error) {
 	if len(forced) > 1 || len(words) == 0 {
 		return nil, refuse.Errorf("give a goal, and at most one of %s\nhint: autoresearch \"the nightly build is broken\"", strings.Join(modes, ", "))
 	}
+	if slices.ContainsFunc(auto.Definition.Flags, func(f playbook.Flag) bool { return f.Name != "dry-run" && reader.Flags().Changed(f.Name) }) {
+		forced = append(forced, "--auto")
+	}
 	mode, why, line := a.choose(strings.TrimPrefix(cmp.Or(forced...), "--"), words, rest, reader.Flags().Changed("verify"))
 	fmt.Fprintf(a.stderr, "Mode: %s, since %s. To choose for yourself, give one of %s.\n\n", mode, why, strings.Join(modes, ", "))
 	if !reader.Flags().Changed("dry-run") || mode == journal.Conductor {
@@ -56,6 +60,9 @@ func (a *app) frontDoor(root *cobra.Command, args []string) ([]string, error) {
 // isGoal is false of what may as well be a mistyped command.
 func isGoal(root *cobra.Command, words []string) bool {
 	root.SuggestionsMinimumDistance = 2
+	if name, rest, _ := strings.Cut(words[0], " "); strings.HasPrefix(rest, "--") && len(root.SuggestionsFor(name)) > 0 { // a command line in quotes
+		return false
+	}
 	isPhrase := strings.ContainsFunc(strings.TrimSpace(words[0]), func(r rune) bool { return unicode.IsSpace(r) || r > unicode.MaxLatin1 })
 	return isPhrase || migrate.IsInline(words[0]) ||
 		len(words) > 2 && (len(root.SuggestionsFor(words[0])) == 0 || intent.Place(strings.Join(words, " ")).Archetype != "")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -127,8 +128,11 @@ func (a *app) play(ctx context.Context, d *playbook.Definition, o runOptions) er
 	if err != nil {
 		return err
 	}
-	if !o.fresh && latest != nil && playbook.Repeats(latest, d.Name, o.typed) && a.unfinished(dir, latest) {
-		return a.resumeChain(ctx, dir, latest, o)
+	if !o.fresh && latest != nil && latest.First() == d.Name && a.unfinished(dir, latest) {
+		if playbook.Repeats(latest, d.Name, o.typed) {
+			return a.resumeChain(ctx, dir, latest, o)
+		}
+		fmt.Fprintf(a.stderr, "The run %s is unfinished, but it was given other flags, so this one begins anew.\n", latest.Start.Run)
 	}
 	project, err := openProject(dir, nil)
 	if err != nil {

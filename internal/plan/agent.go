@@ -92,6 +92,7 @@ func (p *Plan) findAgent() error {
 			warnings = append(warnings, offer.Warnings...)
 		case a.Command != "" && limits.Caps != budget.Caps{}:
 			warnings = append(warnings, "a command agent pays for itself, so limits.usd and limits.tokens do not hold it")
+		case a.Tune && p.Terms.Playbook() == journal.Conductor && !p.Terms.Play.Drafting: // it may need no hop but the loop
 		case a.Tune && p.Contract.Play != nil:
 			return refuse.Errorf("%s needs an agent that reads, and tune does not\nhint: name one with --agent", p.Contract.Play.Name)
 		case a.Tune && player.Role != journal.Researcher:

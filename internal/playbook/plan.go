@@ -60,7 +60,7 @@ func (lib Library) Plan(project *workspace.Project, link Link) (p *plan.Plan, er
 func (lib Library) Resume(project *workspace.Project, s *journal.State, flags journal.Flags) (*plan.Plan, error) {
 	terms, play := s.Terms, *s.Terms.Play
 	play.Flags = Overridden(play.Flags, flags)
-	if terms.Play = &play; s.Finish != nil { // its chain has gone on without it
+	if terms.Play = &play; journal.Followed(project.Dir, s.Start.Run) { // its chain has gone on without it
 		play.Then = nil
 	}
 	o, err := Overrides(play.All())
@@ -169,7 +169,7 @@ func withFindingsIn(file string, findings []journal.Finding) ([]journal.Finding,
 }
 
 // overrides are the flags that may differ when a command is repeated.
-var overrides = []string{"agent", "budget-usd", "iterations", "parallel"}
+var overrides = []string{"agent", "budget-usd", "iterations", "parallel", "max-cycles"}
 
 // Overridden returns the flags that a chain had, with the overrides that were typed now.
 func Overridden(had, now journal.Flags) journal.Flags {

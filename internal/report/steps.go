@@ -91,7 +91,9 @@ func (r Run) afterSteps() (steps []step) {
 		return []step{{"Resume it", r.First() + r.Terms.Play.Flags.Spell()}}
 	}
 	o := r.Outcome()
-	if o != nil {
+	if then := r.Terms.Play.Then; o != nil && slices.Contains(slices.Concat(o.Then, then), journal.Conductor) { // it is one of auto's, and not the last
+		return []step{{"See where auto is now", "status"}, {"If it is waiting, go on", "run"}}
+	} else if o != nil {
 		for _, next := range o.Next {
 			steps = append(steps, step{next[0], next[1]})
 		}

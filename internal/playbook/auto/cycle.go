@@ -10,7 +10,6 @@ import (
 
 	"autoresearch/internal/analysis"
 	"autoresearch/internal/contract"
-	"autoresearch/internal/intent"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
 	"autoresearch/internal/playbook"
@@ -80,8 +79,8 @@ func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) 
 // begin sets the memory up, or takes the last hop's handoff into it.
 func (c *cycle) begin(a archetype, replanned bool) (r Reading) {
 	base := c.Start.Base
-	if c.hop == nil {
-		limit, _ := ceiling(c.Flags) // it was vetted
+	limit, _ := ceiling(c.Flags) // it was vetted
+	if c.State.Ceiling = limit; c.hop == nil {
 		c.memory = memory{State: State{Archetype: a.Name, Ceiling: limit, Adversarial: c.Flags.On("adversarial")}, Origin: base, Checked: base}
 		c.Requirements = []journal.Finding{{ID: "C-1", Type: "constraint", Severity: "medium", Summary: c.Contract.Goal, Advice: true, Status: journal.Assumed, Checks: []string{"It is the goal as it was given."}}}
 		if c.predicate.Contract != "" {
@@ -94,13 +93,14 @@ func (c *cycle) begin(a archetype, replanned bool) (r Reading) {
 		verdict = o.Verdict
 	}
 	requirements := c.Requirements
+	findings := slices.DeleteFunc(slices.Clone(c.Start.Chain.Findings), func(f journal.Finding) bool { return f.Type == "failure" && c.predicate.reviewsOnly() })
 	r = Reading{
 		Failed: link.Status == journal.Failed || link.Status == journal.Partial, Spent: c.hop.Stop.Reason == journal.StopBudget,
-		Grave: c.take(c.Move.Hop, c.Start.Chain.Findings), Changed: len(c.hop.Kept) > 0,
+		Grave: c.take(c.Move.Hop, findings), Changed: len(c.hop.Kept) > 0,
 		NoBaseline: verdict == "BASELINE_UNAVAILABLE", Obsolete: verdict == "OBSOLETE" || c.State.Obsolete && !replanned,
 	}
 	if r.Unstable = verdict == "UNSTABLE"; r.Failed {
-		c.Trouble, c.Requirements = link.Summary, requirements
+		c.Trouble, c.Requirements = link.Summary+whyOf(c.hop.Outcome()), requirements
 		return r
 	}
 	switch c.Trouble = ""; {
@@ -125,12 +125,24 @@ func (c *cycle) begin(a archetype, replanned bool) (r Reading) {
 	return r
 }
 
+// whyOf is the reason that a hop which failed has given, to follow its summary.
+func whyOf(o *journal.Outcome) string {
+	if o != nil {
+		if i := slices.IndexFunc(o.Facts, func(fact [2]string) bool { return fact[0] == "Why" }); i >= 0 {
+			return ": " + text.Head(o.Facts[i][1], 500)
+		}
+	}
+	return ""
+}
+
 // decide asks the rules until they give an ending, or a hop that can be taken.
 func (c *cycle) decide() {
 	for c.Move = c.State.Next(); c.Move.Ending == ""; c.Move = c.State.Next() {
 		r := c.State.Reading
 		if c.Move.Hop == analyze {
 			c.analyze()
+		} else if c.Move.Hop == fix && c.predicate.reviewsOnly() && len(c.Open)+len(c.Reproductions) == 0 { // it would mend what was not asked for
+			r.Grave, r.Changed = false, false
 		} else if obstacle := c.obstacle(); obstacle != nil {
 			if c.Move.For == forGaps {
 				c.Untested, c.Gaps = append(c.Untested, c.Gaps...), nil
@@ -142,6 +154,7 @@ func (c *cycle) decide() {
 		}
 		c.State = c.State.After(c.Move, r)
 	}
+	c.analyze()
 }
 
 func (c *cycle) analyze() {
@@ -161,44 +174,4 @@ func (c *cycle) obstacle() error {
 	link.Chain = journal.Chain{Links: append(slices.Clip(c.Start.Chain.Links), journal.Link{Playbook: journal.Conductor}), Findings: c.handOn(c.predicate)}
 	_, err := c.Library.Plan(c.Project, link)
 	return err
-}
-
-func (c *cycle) outcome(a archetype) journal.Outcome {
-	m := c.Move
-	if m.Ending == "" {
-		return journal.Outcome{
-			Status: journal.Complete, Summary: fmt.Sprintf("%s; next is %s, since %s", c.standing(), m.Hop, m.Why),
-			Findings: c.handOn(c.predicate), Then: []string{m.Hop, journal.Conductor}, Gives: c.gives(),
-		}
-	}
-	o := journal.Outcome{
-		Status:  map[string]string{Converged: journal.Converged, Plateau: journal.Saturated, Ceiling: journal.Bounded, Blocked: journal.Failed}[m.Ending],
-		Verdict: m.Ending, Summary: fmt.Sprintf("%s after %s: %s", m.Ending, text.Count(c.State.Cycles, "cycle"), m.Why), Ends: m.Ending != Converged,
-		Findings: slices.Concat(c.Measured.Failures, c.Open),
-		Facts: [][2]string{
-			{"Done when", c.predicate.Says}, {"Now", c.standing()}, {"Because", c.Trouble}, {"Analysis", c.Analysis},
-			{"Untested", text.List(slices.Concat(c.Untested, c.Gaps), 8)}, {"Unchecked", c.Impact},
-		},
-	}
-	if a.Name == intent.Explore {
-		o.Findings = slices.Concat(c.Requirements, c.Advice)
-	}
-	if c.Revised {
-		o.Facts = append(o.Facts, [2]string{"Look at", "the requirements were revised on the way; the report of the last probe has them"})
-	}
-	if m.Ending != Converged {
-		o.Lessons = []string{fmt.Sprintf("auto ended as %s, since %s.", m.Ending, m.Why)}
-	} else if a.Name == intent.Ship && !slices.Contains(c.Terms.Play.Then, ship) {
-		o.Then = []string{ship}
-	}
-	return o
-}
-
-func (c *cycle) conclude(o journal.Outcome) (_ journal.Outcome, err error) {
-	a := archetypeOf(c.predicate.Archetype)
-	o.Config = map[string]any{"archetype": a.Name}
-	o.Data, err = json.Marshal(map[string]any{
-		"archetype": a.Name, "pipeline": a.Pipeline, "predicate": c.predicate, "cycles": c.State.Cycles, "work_left": c.State.Left, "verdict": o.Verdict,
-	})
-	return o, err
 }

@@ -126,7 +126,7 @@ func (c *cycle) read(ctx context.Context, r *Reading) (err error) {
 		r.Holds = c.Measured.Reached
 	case kind == intent.Explore:
 		left, r.Holds = float64(max(0, len(archetypeOf(kind).Pipeline)-c.State.Step-c.hops())), true
-	case kind == intent.Harden && c.predicate.Acceptance == nil:
+	case c.predicate.reviewsOnly():
 		if c.hop == nil {
 			return nil
 		}
@@ -152,6 +152,8 @@ func (c *cycle) standing() string {
 		return "the metric is " + text.Number(c.Measured.Value)
 	case c.predicate.Archetype == intent.Explore:
 		return text.Count(int(*left), "step") + " left"
+	case c.predicate.reviewsOnly():
+		return text.Count(len(c.Open), "open finding") + " left"
 	}
 	return fmt.Sprintf("%s and %s left", text.Count(int(c.Measured.Value), "failure"), text.Count(len(c.Open), "open finding"))
 }

@@ -12,7 +12,9 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/playbook"
 	mend "autoresearch/internal/playbook/fix"
+	"autoresearch/internal/playbook/inquiry"
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/text"
 )
 
 // A predicate is what the user approves: when the goal counts as met. It is pinned in each of the conductor's runs, and the next takes it from there.
@@ -41,7 +43,7 @@ func (p predicate) derive(r *playbook.Request) (predicate, error) {
 	switch p.Archetype {
 	case intent.Optimize:
 		if r.Own != nil && !r.Flags.On("replace") {
-			return p.onContract(r.Own, false), nil
+			return p.onOwnContract(r)
 		}
 	case intent.Fix:
 		p.Says = "something has been seen to fail, and then these checks pass, as does each reproduction that debug confirms"
@@ -53,6 +55,19 @@ func (p predicate) derive(r *playbook.Request) (predicate, error) {
 		}
 	case intent.Explore:
 		p.Says = "the requirements have been questioned, and the edge cases listed"
+	}
+	return p, nil
+}
+
+// onOwnContract takes the project's contract, and never passes its goal off as the one that was typed.
+func (p predicate) onOwnContract(r *playbook.Request) (predicate, error) {
+	for _, name := range []string{"verify", "score", "metric", "direction", "target"} {
+		if r.Flags[name] != nil {
+			return p, refuse.Errorf("--%s: the project's %s says how to measure\nhint: leave the flag out, or have a new contract drafted with --replace", name, contract.File)
+		}
+	}
+	if p = p.onContract(r.Own, false); !inquiry.Alike(r.Own.Goal, r.Flags.One("goal")) {
+		p.Says += fmt.Sprintf("; that is the project's contract, whose goal is %q, and --replace drafts one for yours", text.Head(text.Line(r.Own.Goal), 200))
 	}
 	return p, nil
 }
@@ -113,6 +128,9 @@ func (p predicate) notes() [][2]string {
 		{"Behaviour", p.Acceptance.Detail("Behaviour")}, {"Assumed", p.Acceptance.Detail("Assumed")},
 	}
 }
+
+// reviewsOnly reports whether the project's checks are no part of it.
+func (p predicate) reviewsOnly() bool { return p.Archetype == intent.Harden && p.Acceptance == nil }
 
 // covers extends an approval to the hops, for as long as the predicate is the same.
 func covers(approved, link journal.Terms) bool {

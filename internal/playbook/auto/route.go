@@ -92,7 +92,7 @@ func (s State) limit() (Move, bool) {
 	case s.Spent:
 		return Move{Ending: Ceiling, Why: "the budget is spent"}, true
 	case s.Ceiling != contract.Unlimited && s.Cycles >= s.Ceiling:
-		return Move{Ending: Ceiling, Why: fmt.Sprintf("it has taken its %d cycles", s.Ceiling)}, true
+		return Move{Ending: Ceiling, Why: "it has taken as many as --max-cycles allows"}, true
 	case s.Failed && !s.canDoWithout(s.Last):
 		return Move{Ending: Blocked, Why: s.Last.Hop + " failed, and there is no way round it"}, true
 	case s.Archetype == intent.Fix && s.Last.Hop == debug && !s.Holds && s.Left != nil && *s.Left == 0:
