@@ -32,6 +32,9 @@ func ParseInline(s string) (g journal.Given, err error) {
 	for rest := strings.TrimSpace(strings.ReplaceAll(s, "\r\n", "\n")); rest != ""; {
 		name, after, _ := strings.Cut(rest, ":")
 		flag := "--" + strings.ToLower(name)
+		if !slices.Contains(strings.Split(strings.ToLower(labels), "|"), strings.ToLower(name)) {
+			return g, refuse.Errorf("%q is not a field that can be written inline\nhint: the fields are %s", text.Head(name, 60), strings.ReplaceAll(labels, "|", ", "))
+		}
 		bare := after
 		if flag == "--verify" || flag == "--guard" {
 			bare = quoted.ReplaceAllStringFunc(after, func(q string) string { return strings.Repeat("_", len(q)) })

@@ -1,0 +1,26 @@
+package text
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/shell"
+)
+
+func FuzzTextStaysText(f *testing.F) {
+	f.Add("\x1b[31m=1+1\x1b]0;title\a\r\n```\u202e $(rm x) 'é\xff")
+	f.Fuzz(func(t *testing.T, s string) {
+		for _, shown := range []string{Plain(s), Visible(s), Cell(s), Markdown(s), Fence(s)} {
+			if !utf8.ValidString(shown) || strings.ContainsFunc(shown, func(r rune) bool { return hidden(r) && r != '\n' && r != '\t' }) {
+				t.Errorf("%q would reach a terminal", shown)
+			}
+		}
+		if cell := Cell(s); strings.ContainsAny(cell, "\t\n") || strings.IndexAny(cell, "=+-@") == 0 {
+			t.Errorf("%q is not one cell of text", cell)
+		}
+		if words, err := shell.Fields(": "+Shell(s), nil); err != nil || len(words) != 2 || words[1] != strings.ReplaceAll(s, "\x00", "") {
+			t.Errorf("a shell reads %s as %q, %v", Shell(s), words, err)
+		}
+	})
+}
