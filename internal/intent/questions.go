@@ -16,6 +16,7 @@ var questions = []rule{
 	{is: Fix, begins: `why|what (is (causing|wrong)|causes|caused|broke)|how come|how (do|can) (i|we) (fix|stop)`, has: broken + `|` + defect + `|` + refuses + `|not|crash|hang`},
 	{is: Fix, begins: `what (is wrong|broke)|(can|could|how do|how can) (we|i) fix`},
 	{is: Fix, begins: `why|how come`, has: `empty|blank|missing|null|nil|undefined|zero|red|gone|still|suddenly|keeps?|only|randomly|sometimes`},
+	{is: Fix, begins: `why (does|do|did|is|are)`, has: `drop(ping)?|los(e|ing)|skip(ping)?|ignor(e|ing)|truncat(e|ing)|swallow(ing)?|mangl(e|ing)|twice`, unless: famous + `|did we|do (people|companies|teams)`},
 	{is: Ideas, begins: `(how|where) (could|can|might)`, has: `(product|app|tool|project) ... (better|improved?)|improve (the|our|this) (product|app|tool|project)`},
 
 	// From here on only the subject is known. What could be done is not a fact
