@@ -2,8 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -14,9 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"autoresearch/internal/agent/model"
-	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
-	"autoresearch/internal/migrate"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/report"
 	"autoresearch/internal/text"
@@ -114,11 +110,6 @@ func (a *app) command(args string) string {
 	return line
 }
 
-// interactive reports whether there is a person to ask.
-func (a *app) interactive() bool {
-	return term.IsTerminal(int(a.stdin.Fd())) && term.IsTerminal(int(a.tty.Fd()))
-}
-
 func (a *app) heartbeat() *report.Heartbeat {
 	fd := int(a.tty.Fd())
 	if !term.IsTerminal(fd) || os.Getenv("TERM") == "dumb" {
@@ -138,43 +129,6 @@ func (a *app) printJSON(v any) error {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(v)
-}
-
-// A finder returns the folder of a project's run. The two differ in which they take for the latest.
-type finder func(project, id string) (string, error)
-
-// findRun returns the project's folder, and that of the run that the flags name.
-func (a *app) findRun(find finder) (project, dir string, err error) {
-	if project, err = a.projectDir(); err == nil {
-		dir, err = find(project, a.runID)
-	}
-	if !errors.Is(err, journal.ErrNoRun) || hasContract(project) {
-		return project, dir, err
-	}
-	if above := contract.Above(project); above != "" {
-		err = fmt.Errorf("%w, or name the project above with -C %s", err, text.Shell(above))
-	} else if other, _ := migrate.Find(project, journal.Given{}); other == nil {
-		err = fmt.Errorf("%w in %s, and no contract yet\nhint: write one with `%s`", journal.ErrNoRun, project, a.command("init"))
-	}
-	return project, dir, err
-}
-
-// readRun returns the project's folder, and the run that the flags name as it is now.
-func (a *app) readRun(find finder) (string, report.Run, error) {
-	project, dir, err := a.findRun(find)
-	if err != nil {
-		return "", report.Run{}, err
-	}
-	held := journal.Held(dir) // asked first, or a run that ends in between would look interrupted
-	state, err := journal.Read(dir)
-	if err != nil {
-		return "", report.Run{}, err
-	}
-	run, err := report.Describe(state, held, a.command)
-	if err == nil && !held && run.Stale() {
-		_ = run.WriteFiles() // reading a run must work where writing does not
-	}
-	return project, run, err
 }
 
 // openProject returns the project with the repository that a run used, or for nil that a new one would.

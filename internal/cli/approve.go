@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
@@ -82,33 +80,11 @@ func (a *app) approve(ctx context.Context, needsAgent bool, plans ...*plan.Plan)
 	return err
 }
 
-func (a *app) confirm(ctx context.Context, question string) bool {
-	answer := strings.ToLower(a.prompt(ctx, question+" [y/N] "))
-	return answer == "y" || answer == "yes"
-}
-
-// prompt returns a line that the user types, or "" if they interrupt.
-func (a *app) prompt(ctx context.Context, shown string) string {
-	fmt.Fprint(a.stderr, shown)
-	select {
-	case <-a.typing: // a late answer to an earlier question is none to this one
-		a.typing = nil
-	default:
-	}
-	if a.typing == nil {
-		line := make(chan string, 1)
-		a.typing = line
-		go func() {
-			typed, _ := bufio.NewReader(a.stdin).ReadString('\n')
-			line <- strings.TrimSpace(typed)
-		}()
-	}
-	defer fmt.Fprintln(a.stderr)
-	select {
-	case answer := <-a.typing:
-		a.typing = nil
-		return answer
-	case <-ctx.Done():
-		return ""
-	}
+// trust has the user approve commands that a playbook has come up with.
+func (a *app) trust(ctx context.Context, p *plan.Plan) (err error) {
+	a.beat.Aside(func() {
+		a.showPlan(a.stderr, p, false)
+		err = a.approve(ctx, false, p)
+	})
+	return err
 }

@@ -136,25 +136,6 @@ func (a *app) checkCommands(ctx context.Context, p *plan.Plan, result *checkResu
 	return nil
 }
 
-// A checkWatcher shows that the check is at work, and gathers its warnings.
-type checkWatcher struct {
-	*report.Heartbeat
-	run    report.Run
-	result *checkResult
-	quiet  bool
-}
-
-func (w *checkWatcher) Recorded(s *journal.State, e journal.Event) {
-	if w.run.State = s; e.Verdict == nil && !w.quiet {
-		w.Show(w.run, e)
-	}
-}
-
-func (w *checkWatcher) Warn(message string) {
-	w.Heartbeat.Warn(message)
-	w.result.Warnings = append(w.result.Warnings, message)
-}
-
 func describeNode(found *journal.Cluster) string {
 	if found.Missing != "" {
 		return fmt.Sprintf("The node %s can see the workdir, and has no sandbox: %s.", found.Node, found.Missing)

@@ -12,31 +12,6 @@ import (
 	"autoresearch/internal/text"
 )
 
-// A watcher keeps the terminal and the run's derived files abreast of the loop.
-type watcher struct {
-	*report.Heartbeat
-	run    report.Run
-	files  report.Files
-	silent bool // the command prints the iteration itself
-
-	evals      checkpoints
-	checkpoint func(*journal.State)
-}
-
-func (w *watcher) Recorded(s *journal.State, e journal.Event) {
-	w.run.State = s
-	if err := w.files.Update(w.run, e); err != nil {
-		w.Warn("write the results: " + err.Error())
-	}
-	if w.silent {
-		e = journal.Event{}
-	}
-	w.Show(w.run, e)
-	if w.evals.due(w.run, e) {
-		w.checkpoint(s)
-	}
-}
-
 // A handle is a run to take hold of, and the terms on which to go on with it.
 type handle struct {
 	site   *plan.Site

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -122,29 +121,4 @@ func (a *app) noteResume(p *plan.Plan, earlier *journal.State) {
 		report.Warn(a.stderr, fmt.Sprintf("the run's copies are of the checkout as it began, without the changes to %s; --fresh takes them in",
 			text.List(changed, 5)))
 	}
-}
-
-// latestRun returns the run that the flags name, or nil if the project has had none. It fails if that is locked.
-func (a *app) latestRun(dir string, find finder, fresh bool) (*journal.State, error) {
-	folder, err := find(dir, a.runID)
-	switch {
-	case errors.Is(err, journal.ErrNoRun):
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case journal.Held(folder):
-		lock, err := journal.Lock(dir) // its holder may be on the way out
-		if err != nil {
-			return nil, err
-		}
-		defer lock.Close()
-	}
-	state, err := journal.Read(folder)
-	switch {
-	case err == nil:
-		return state, nil
-	case fresh: // a damaged journal does not stand in the way of a new one
-		return nil, nil
-	}
-	return nil, err
 }

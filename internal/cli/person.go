@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"fmt"
+	"strings"
 
-	"autoresearch/internal/plan"
+	"golang.org/x/term"
+
 	"autoresearch/internal/text"
 )
 
@@ -24,11 +27,38 @@ func (p person) Ask(ctx context.Context, question, enter string) (answer string)
 	return answer
 }
 
-// trust has the user approve commands that a playbook has come up with.
-func (a *app) trust(ctx context.Context, p *plan.Plan) (err error) {
-	a.beat.Aside(func() {
-		a.showPlan(a.stderr, p, false)
-		err = a.approve(ctx, false, p)
-	})
-	return err
+func (a *app) confirm(ctx context.Context, question string) bool {
+	answer := strings.ToLower(a.prompt(ctx, question+" [y/N] "))
+	return answer == "y" || answer == "yes"
+}
+
+// prompt returns a line that the user types, or "" if they interrupt.
+func (a *app) prompt(ctx context.Context, shown string) string {
+	fmt.Fprint(a.stderr, shown)
+	select {
+	case <-a.typing: // a late answer to an earlier question is none to this one
+		a.typing = nil
+	default:
+	}
+	if a.typing == nil {
+		line := make(chan string, 1)
+		a.typing = line
+		go func() {
+			typed, _ := bufio.NewReader(a.stdin).ReadString('\n')
+			line <- strings.TrimSpace(typed)
+		}()
+	}
+	defer fmt.Fprintln(a.stderr)
+	select {
+	case answer := <-a.typing:
+		a.typing = nil
+		return answer
+	case <-ctx.Done():
+		return ""
+	}
+}
+
+// interactive reports whether there is a person to ask.
+func (a *app) interactive() bool {
+	return term.IsTerminal(int(a.stdin.Fd())) && term.IsTerminal(int(a.tty.Fd()))
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"os/exec"
@@ -14,6 +15,7 @@ import (
 	"autoresearch/internal/agent/program"
 	"autoresearch/internal/agent/tune"
 	"autoresearch/internal/budget"
+	"autoresearch/internal/cases"
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/refuse"
@@ -159,4 +161,33 @@ func (p *Plan) Researcher() agent.Agent {
 		return tune.New(p.Marks)
 	}
 	return p.NewAgent(p.Agent)
+}
+
+// Judges reports whether a vote, or any case, needs the judge.
+func (p *Plan) Judges() bool {
+	return p.Contract.Votes || p.Suite != nil && slices.ContainsFunc(p.Suite.Cases, func(c *cases.Case) bool { return len(c.Criteria) > 0 })
+}
+
+// Players lists the agents that would be called, by role.
+func (p *Plan) Players() []Player {
+	var players []Player
+	add := func(role string, agents ...contract.Agent) {
+		for _, a := range agents {
+			players = append(players, Player{Role: role, Agent: a, Offer: p.Offers[a]})
+		}
+	}
+	roles := p.Contract.Roles()
+	cast := cmp.Or(p.Comparing, &Cast{Producers: []contract.Agent{roles[journal.Producer]}, Judges: []contract.Agent{roles[journal.Judge]}})
+	if members := p.Contract.Members; len(members) > 0 {
+		add(journal.Researcher, members...)
+	} else if p.Comparing == nil && !p.Terms.Manual && (p.Contract.Play == nil || !p.Contract.Play.Agentless) {
+		add(journal.Researcher, p.Agent)
+	}
+	if p.Suite != nil && len(p.Contract.Suite.Skills) > 0 {
+		add(journal.Producer, cast.Producers...)
+	}
+	if p.Judges() {
+		add(journal.Judge, cast.Judges...)
+	}
+	return players
 }

@@ -6,23 +6,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"autoresearch/internal/cases"
 	"autoresearch/internal/contract"
-	"autoresearch/internal/journal"
-	"autoresearch/internal/refuse"
 	"autoresearch/internal/screen"
-	"autoresearch/internal/skill"
 	"autoresearch/internal/workspace"
 )
-
-// A Cast is who `compare` tries in each role, and how often on each case.
-type Cast struct {
-	Producers, Judges []contract.Agent
-	Repeats           int
-}
 
 // findSuite reads the cases and the skills as the checkout has them.
 func (p *Plan) findSuite() error {
@@ -106,76 +96,4 @@ func (p *Plan) findSeeds(project *workspace.Tree) error {
 		}
 	}
 	return nil
-}
-
-// Judges reports whether a vote, or any case, needs the judge.
-func (p *Plan) Judges() bool {
-	return p.Contract.Votes || p.Suite != nil && slices.ContainsFunc(p.Suite.Cases, func(c *cases.Case) bool { return len(c.Criteria) > 0 })
-}
-
-// Players lists the agents that would be called, by role.
-func (p *Plan) Players() []Player {
-	var players []Player
-	add := func(role string, agents ...contract.Agent) {
-		for _, a := range agents {
-			players = append(players, Player{Role: role, Agent: a, Offer: p.Offers[a]})
-		}
-	}
-	roles := p.Contract.Roles()
-	cast := cmp.Or(p.Comparing, &Cast{Producers: []contract.Agent{roles[journal.Producer]}, Judges: []contract.Agent{roles[journal.Judge]}})
-	if members := p.Contract.Members; len(members) > 0 {
-		add(journal.Researcher, members...)
-	} else if p.Comparing == nil && !p.Terms.Manual && (p.Contract.Play == nil || !p.Contract.Play.Agentless) {
-		add(journal.Researcher, p.Agent)
-	}
-	if p.Suite != nil && len(p.Contract.Suite.Skills) > 0 {
-		add(journal.Producer, cast.Producers...)
-	}
-	if p.Judges() {
-		add(journal.Judge, cast.Judges...)
-	}
-	return players
-}
-
-// findCast fills in from the contract the roles that `compare` was given none for.
-func (p *Plan) findCast() error {
-	cast, roles := p.Comparing, p.Contract.Roles()
-	switch {
-	case cast == nil:
-		return nil
-	case len(p.Contract.Suite.Skills) == 0:
-		return refuse.Errorf("compare needs a contract with `skills` and `cases`\nhint: `autoresearch init --skill PATH` writes one")
-	case p.Suite.Count(func(c *cases.Case) bool { return c.Trigger == nil }) == 0:
-		return refuse.Errorf("compare needs cases with a task, and these are all triggers")
-	case slices.ContainsFunc(p.Version.Skills, func(s *skill.Skill) bool { return len(s.Files) == 0 }):
-		return refuse.Errorf("compare needs every skill to exist\nhint: `run` writes one from nothing, and `apply` brings it here")
-	case cast.Producers == nil:
-		cast.Producers = []contract.Agent{roles[journal.Producer]}
-	}
-	if cast.Judges == nil || !p.Judges() {
-		cast.Judges = []contract.Agent{roles[journal.Judge]}
-	}
-	return nil
-}
-
-func parseCast(written *journal.Cast) (*Cast, error) {
-	if written == nil {
-		return nil, nil
-	}
-	producers, err := parseAgents("--producer", written.Producers)
-	judges, wrong := parseAgents("--judge", written.Judges)
-	return &Cast{producers, judges, written.Repeats}, cmp.Or(err, wrong)
-}
-
-func parseAgents(flag string, names []string) (agents []contract.Agent, err error) {
-	for _, name := range names {
-		a, err := contract.ParseAgent(name)
-		if err != nil {
-			return nil, refuse.Errorf("%s%s", flag, strings.TrimPrefix(err.Error(), "--agent"))
-		}
-		if !slices.Contains(agents, a) {
-			agents = append(agents, a)
-		}
-	}
-	return agents, nil
 }

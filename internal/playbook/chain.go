@@ -1,14 +1,10 @@
 package playbook
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
-	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/report"
 	"autoresearch/internal/text"
@@ -94,48 +90,4 @@ func (lib Library) Next(ended report.Run) (*Link, error) {
 	history := ended.History()
 	link.Chain.Earlier = history[:len(history)-1]
 	return link, nil
-}
-
-// Actionable leaves out the findings that only inform.
-func Actionable(findings []journal.Finding) []journal.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool { return f.Severity == "info" || f.Type == "caution" || !f.Stands() })
-}
-
-const maxHandoff = 16 << 20
-
-// ReadHandoff reads a handoff.json, which anyone may have written or edited.
-func ReadHandoff(path string) (h report.Handoff, err error) {
-	if _, err := os.Stat(path); err != nil {
-		return h, err
-	}
-	source, err := contract.ReadWithin(path, maxHandoff)
-	if err != nil {
-		return h, errors.New(err.Error()) // no refusal of the user's, in a chain
-	}
-	lenient := struct {
-		*report.Handoff
-		Timestamp any `json:"timestamp"` // nothing depends on it, and other tools spell it their own way
-	}{Handoff: &h}
-	if err := json.Unmarshal([]byte(source), &lenient); err != nil {
-		return h, err
-	}
-	statuses := []string{journal.Complete, journal.Converged, journal.Saturated, journal.Bounded, journal.Partial, journal.UserInterrupt, journal.DryRun, journal.Rollback, journal.Failed}
-	switch {
-	case !strings.HasPrefix(h.Version, "1."):
-		return h, fmt.Errorf("its version is %q, and this program reads 1.x", h.Version)
-	case !slices.Contains(statuses, h.Status):
-		return h, fmt.Errorf("its status %q is none of %s", h.Status, strings.Join(statuses, ", "))
-	}
-	seen := map[string]bool{}
-	for i := range h.Findings {
-		f := &h.Findings[i]
-		switch f.Severity = strings.ToLower(f.Severity); {
-		case f.ID == "" || seen[f.ID] || f.Summary == "":
-			return h, fmt.Errorf("finding %d needs a summary, and an id of its own", i+1)
-		case !slices.Contains(journal.Severities, f.Severity):
-			return h, fmt.Errorf("the severity %q of %s is none of %s", f.Severity, f.ID, strings.Join(journal.Severities, ", "))
-		}
-		seen[f.ID] = true
-	}
-	return h, nil
 }

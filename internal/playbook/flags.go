@@ -1,78 +1,65 @@
 package playbook
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
-	"strings"
 
+	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
-	"autoresearch/internal/loop"
+	"autoresearch/internal/plan"
 	"autoresearch/internal/refuse"
-	"autoresearch/internal/text"
 )
 
-// FailOn makes a gate of a playbook that has findings.
-var FailOn = Flag{Name: "fail-on", Usage: "exit with 3 if a confirmed finding has this `severity` or a worse: critical, high, medium or low"}
-
-func threshold(flags journal.Flags) int {
-	return slices.Index(journal.Severities[:len(journal.Severities)-1], strings.ToLower(flags.One(FailOn.Name)))
+// A Flag is one of a playbook's own. In a chain, any link's flags may be given.
+type Flag struct {
+	Name, Usage string
+	Switch      bool
 }
 
-// VetFailOn refuses a value that is no severity.
-func VetFailOn(flags journal.Flags) error {
-	if given := flags.One(FailOn.Name); given != "" && threshold(flags) < 0 {
-		return refuse.Errorf("--fail-on: %q is none of critical, high, medium, low", given)
-	}
-	return nil
+// Takes reports whether it has a flag of that name.
+func (d *Definition) Takes(flag string) bool {
+	return slices.ContainsFunc(d.Flags, func(f Flag) bool { return f.Name == flag })
 }
 
-// Fails reports whether the gate says no.
-func Fails(flags journal.Flags, findings []journal.Finding) bool {
-	return slices.ContainsFunc(findings, func(f journal.Finding) bool { return f.Status == journal.Confirmed && f.Rank() <= threshold(flags) })
-}
-
-// Output adds to a Setup the file that a flag names, and refuses one that could not be written, before anything is paid for.
-func (s *Setup) Output(flags journal.Flags, name string) error {
-	file := flags.One(name)
-	if file == "" {
-		return nil
-	}
-	switch info, err := os.Stat(file); {
-	case errors.Is(err, os.ErrNotExist):
-		s.Notes = append(s.Notes, [2]string{"Writes", file})
-	case err != nil:
-		return refuse.Errorf("--%s: %w", name, err)
-	case info.IsDir():
-		return refuse.Errorf("--%s: %s is a folder\nhint: name a file", name, file)
-	default:
-		s.Notes = append(s.Notes, [2]string{"Writes", file + "; what it holds now is kept in the run's folder, under replaced"})
-	}
-	return nil
-}
-
-// Deliver puts a file in the run's folder and, if the user has named a place, there too. It returns the path to show.
-func Deliver(s *loop.Stage, name, also string, data []byte) (string, error) {
-	file, err := s.Save(name, data)
-	if err != nil || also == "" {
-		return file, err
-	}
-	if info, absent := os.Stat(also); absent == nil && info.Mode().IsRegular() {
-		had, err := os.ReadFile(also)
-		if err == nil && !bytes.Equal(had, data) {
-			_, err = s.Save("replaced/"+filepath.Base(also), had)
-		}
-		if err != nil {
-			return "", err
+// Overrides returns the flags that any link takes, as they apply to a contract.
+func Overrides(flags journal.Flags) (o plan.Flags, err error) {
+	o.Agent = flags.One("agent")
+	if usd := flags.One("budget-usd"); usd != "" {
+		if o.USD, err = contract.ParseCap(usd); err != nil {
+			return o, refuse.Errorf("--budget-usd: %w", err)
 		}
 	}
-	return also, cmp.Or(os.MkdirAll(filepath.Dir(also), 0o777), os.WriteFile(also, data, 0o666))
+	if parallel := flags.One("parallel"); parallel != "" {
+		if o.Parallel, err = contract.ParseWidth(parallel); err != nil {
+			return o, refuse.Errorf("--parallel: %w", err)
+		}
+	}
+	if iterations := flags.One("iterations"); iterations != "" {
+		n, err := contract.ParseLimit(iterations)
+		if o.Iterations = &n; err != nil {
+			return o, refuse.Errorf("--iterations: %w", err)
+		}
+	}
+	return o, nil
 }
 
-// ToFix is the next step for a playbook whose findings can be mended.
-func ToFix(s *loop.Stage, what string) [][2]string {
-	return [][2]string{{what, "fix --from " + text.Shell(s.Path("handoff.json")) + journal.Flags{"agent": s.Terms.Play.Flags["agent"]}.Spell()}}
+// overrides are the flags that may differ when a command is repeated.
+var overrides = []string{"agent", "budget-usd", "iterations", "parallel", "max-cycles"}
+
+// Overridden returns the flags that a chain had, with the overrides that were typed now.
+func Overridden(had, now journal.Flags) journal.Flags {
+	flags := journal.Flags{}
+	maps.Copy(flags, had)
+	for _, name := range overrides {
+		if value := cmp.Or(now.One(name), had.One(name)); value != "" {
+			flags[name] = []string{value}
+		}
+	}
+	return flags
+}
+
+// Repeats reports whether a command line is the one that began a run's chain.
+func Repeats(s *journal.State, name string, flags journal.Flags) bool {
+	return s.Terms.Play != nil && s.First() == name && s.Terms.Play.Flags.Spell(overrides...) == flags.Spell(overrides...)
 }

@@ -1,7 +1,6 @@
 package playbook
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -155,39 +154,6 @@ func loopTerms(dir string, play journal.Play, earlier *journal.State) (journal.T
 	return plan.Terms(dir, flags, earlier)
 }
 
-func withFindingsIn(file string, findings []journal.Finding) ([]journal.Finding, error) {
-	h, err := ReadHandoff(file)
-	if err != nil {
-		return nil, refuse.Errorf("--from: %s is no valid handoff: %w", file, err)
-	}
-	for _, f := range Actionable(h.Findings) {
-		if !slices.ContainsFunc(findings, func(had journal.Finding) bool { return had.ID == f.ID }) {
-			findings = append(slices.Clip(findings), f)
-		}
-	}
-	return findings, nil
-}
-
-// overrides are the flags that may differ when a command is repeated.
-var overrides = []string{"agent", "budget-usd", "iterations", "parallel", "max-cycles"}
-
-// Overridden returns the flags that a chain had, with the overrides that were typed now.
-func Overridden(had, now journal.Flags) journal.Flags {
-	flags := journal.Flags{}
-	maps.Copy(flags, had)
-	for _, name := range overrides {
-		if value := cmp.Or(now.One(name), had.One(name)); value != "" {
-			flags[name] = []string{value}
-		}
-	}
-	return flags
-}
-
-// Repeats reports whether a command line is the one that began a run's chain.
-func Repeats(s *journal.State, name string, flags journal.Flags) bool {
-	return s.Terms.Play != nil && s.First() == name && s.Terms.Play.Flags.Spell(overrides...) == flags.Spell(overrides...)
-}
-
 // Covered reports whether a link that has not begun was approved with the conductor's run that chose it.
 func (lib Library) Covered(p *plan.Plan) bool {
 	conductor, err := Latest(p.Project.Dir, p.Chain, journal.Conductor)
@@ -201,4 +167,17 @@ func Screen(line string, typed journal.Flags) error {
 		return nil
 	}
 	return refuse.Errorf("`%s` is refused: %s\nhint: begin anew with --fresh; a command that you name with a flag is yours to approve", line, refused[0].Reason)
+}
+
+// hush has a link mask the secrets that its findings point to. A handoff does not hold them, so they are read from the code.
+func hush(p *plan.Plan) {
+	for _, f := range p.Chain.Findings {
+		if name, n := f.Place(); f.Quote != "" && filepath.IsLocal(name) {
+			source, _ := contract.ReadWithin(filepath.Join(p.Project.Dir, name), 1<<20) // it may have gone, and its secrets with it
+			p.Secrets.Hush(screen.Literals(source)...)
+			if lines := strings.Split(source, "\n"); strings.Contains(f.Quote, screen.Mark) && n >= 1 && n <= len(lines) {
+				p.Secrets.Hush(screen.Given(strings.Join(lines[n-1:min(len(lines), n+strings.Count(f.Quote, "\n"))], "\n"))...)
+			}
+		}
+	}
 }

@@ -7,12 +7,9 @@ import (
 	"context"
 	"slices"
 
-	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
 	"autoresearch/internal/plan"
-	"autoresearch/internal/toolchain"
-	"autoresearch/internal/workspace"
 )
 
 // A Definition is one playbook.
@@ -39,32 +36,6 @@ type Definition struct {
 	Ships  bool // it takes --approve
 	Blind  bool // it needs none of the project's files
 }
-
-// A Flag is one of a playbook's own. In a chain, any link's flags may be given.
-type Flag struct {
-	Name, Usage string
-	Switch      bool
-}
-
-// Takes reports whether it has a flag of that name.
-func (d *Definition) Takes(flag string) bool {
-	return slices.ContainsFunc(d.Flags, func(f Flag) bool { return f.Name == flag })
-}
-
-// A Request is what there is to prepare from.
-type Request struct {
-	Project *workspace.Project
-	Flags   journal.Flags
-	Before  []string // the playbooks earlier in the chain
-	From    journal.Chain
-	Rest    []string           // this one, and those after it
-	Own     *contract.Contract // the project's, nil if it has none
-	Files   []string
-	Found   toolchain.Found
-}
-
-// Chain names all its links.
-func (r *Request) Chain() []string { return slices.Concat(r.Before, r.Rest) }
 
 // A Setup is what a playbook will do in one project.
 type Setup struct {
@@ -136,35 +107,4 @@ func (p *Play) Lines(key string) (commands []journal.Command) {
 		}
 	}
 	return commands
-}
-
-// Commands returns those of a kind that the flag of its name gives, or else those that were found.
-func (r *Request) Commands(kind toolchain.Kind) (commands []journal.Command) {
-	for _, line := range r.Flags[string(kind)] {
-		if line == "none" {
-			return nil
-		}
-		commands = append(commands, journal.Command{Key: string(kind), Line: line})
-	}
-	for _, c := range r.Found.Commands {
-		if c.Kind == kind && len(r.Flags[string(kind)]) == 0 {
-			commands = append(commands, journal.Command{Key: string(kind), Line: c.Line})
-		}
-	}
-	return commands
-}
-
-// Tests returns the test commands, after the build that they may need.
-func (r *Request) Tests() []journal.Command {
-	tests, build := r.Commands(toolchain.Test), r.Commands(toolchain.Build)
-	switch {
-	case len(r.Flags["test"]) == 0 && r.Own != nil && r.Own.Tests != "":
-		tests, build = []journal.Command{{Key: "test", Line: r.Own.Tests}}, nil
-	case len(r.Flags["test"]) > 0 && len(r.Flags["build"]) == 0: // whoever names the command has it build what it needs
-		build = nil
-	}
-	if len(tests) == 0 {
-		return nil
-	}
-	return append(build, tests...)
 }

@@ -3,7 +3,6 @@ package playbook
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 
@@ -11,54 +10,7 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
 	"autoresearch/internal/prompt"
-	"autoresearch/internal/refuse"
-	"autoresearch/internal/toolchain"
-	"autoresearch/internal/workspace"
 )
-
-// Read returns what playbooks prepare from.
-func Read(project *workspace.Project, flags journal.Flags, before []string) (*Request, error) {
-	return new(Definition).read(project, flags, before)
-}
-
-func (d *Definition) read(project *workspace.Project, flags journal.Flags, before []string) (_ *Request, err error) {
-	r := &Request{Project: project, Flags: flags, Before: before}
-	if r.Own, err = contract.Load(project.Dir); errors.Is(err, contract.ErrMissing) {
-		r.Own = nil
-	} else if err != nil {
-		return nil, err
-	}
-	if d.Blind { // it may be typed in any folder, however large
-		return r, nil
-	}
-	if r.Files, err = project.Files(); err != nil {
-		return nil, err
-	}
-	r.Found = toolchain.Find(project.Dir, r.Files)
-	return r, nil
-}
-
-// Overrides returns the flags that any link takes, as they apply to a contract.
-func Overrides(flags journal.Flags) (o plan.Flags, err error) {
-	o.Agent = flags.One("agent")
-	if usd := flags.One("budget-usd"); usd != "" {
-		if o.USD, err = contract.ParseCap(usd); err != nil {
-			return o, refuse.Errorf("--budget-usd: %w", err)
-		}
-	}
-	if parallel := flags.One("parallel"); parallel != "" {
-		if o.Parallel, err = contract.ParseWidth(parallel); err != nil {
-			return o, refuse.Errorf("--parallel: %w", err)
-		}
-	}
-	if iterations := flags.One("iterations"); iterations != "" {
-		n, err := contract.ParseLimit(iterations)
-		if o.Iterations = &n; err != nil {
-			return o, refuse.Errorf("--iterations: %w", err)
-		}
-	}
-	return o, nil
-}
 
 // Terms are those on which the playbook would run as the link that play describes.
 func (d *Definition) Terms(r *Request, play journal.Play) (terms journal.Terms, err error) {

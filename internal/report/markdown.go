@@ -173,12 +173,6 @@ func table(b *strings.Builder, iterations []*journal.Iteration, header string, r
 	}
 }
 
-// TakesRun reports whether a command of ours is about a run that exists, and so takes --run.
-func TakesRun(args string) bool {
-	name, _, _ := strings.Cut(args, " ")
-	return slices.Contains([]string{"run", "status", "stop", "steer", "brief", "try", "finish", "show", "apply", "report", "serve", "analyze"}, name)
-}
-
 func (r Run) next(b *strings.Builder) {
 	b.WriteString("\n## What to do next\n\n")
 	if need := r.need(); need != "" {

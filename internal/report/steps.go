@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,99 +12,12 @@ import (
 	"autoresearch/internal/text"
 )
 
-// Facts prints labelled lines, and leaves out those with nothing to say.
-func Facts(out io.Writer, facts [][2]string) {
-	list := rows{out: out}
-	for _, fact := range facts {
-		if fact[1] != "" {
-			list.width = max(list.width, len(fact[0]))
-		}
-	}
-	for _, fact := range facts {
-		list.add(text.Line(fact[0]), fact[1])
-	}
-}
-
-// chain says where the run stands among its links, "" if it is alone.
-func (r Run) chain() string {
-	if r.Terms.Play == nil || len(r.Start.Chain.Links)+len(r.Terms.Play.Then) == 0 {
-		return ""
-	}
-	if r.First() == journal.Conductor && r.Followed {
-		return ""
-	} else if r.First() == journal.Conductor {
-		return strings.Join(r.hopLines(), "\n")
-	}
-	var names []string
-	for _, link := range r.Start.Chain.Links {
-		names = append(names, link.Playbook)
-	}
-	names = append(append(names, "["+r.Terms.Playbook()+"]"), r.Terms.Play.Then...)
-	if spent := r.Terms.Play.SpentUSD; spent > 0 {
-		return fmt.Sprintf("%s; the earlier links spent %s", strings.Join(names, " → "), text.Dollars(spent))
-	}
-	return strings.Join(names, " → ")
-}
-
-// A Hop is a run that the conductor chose.
-type Hop struct{ Playbook, Run, Status, Why, Result string }
-
-// Hops are those of the run's chain so far, and the run itself if it is one.
-func (r Run) Hops() (hops []Hop) {
-	links := append(slices.Clip(r.Start.Chain.Links), journal.Link{Run: r.Start.Run, Playbook: r.Terms.Playbook(), Status: r.Stage(r.Held), Summary: r.result()})
-	for i, link := range links {
-		if link.Playbook != journal.Conductor && r.First() == journal.Conductor {
-			hops = append(hops, Hop{link.Playbook, link.Run, link.Status, text.Line(links[i-1].Summary), text.Line(link.Summary)})
-		}
-	}
-	return hops
-}
-
-func (r Run) hopLines() (lines []string) {
-	const most = 12
-	for i, hop := range r.Hops() {
-		lines = append(lines, fmt.Sprintf("%d. %s (%s): %s", i+1, hop.Playbook, hop.Run, text.Head(hop.Result, 160)))
-	}
-	if cut := len(lines) - most; cut > 0 {
-		lines = append([]string{text.Count(cut, "earlier hop") + ", which the dashboard lists"}, lines[cut:]...)
-	}
-	if spent := r.Terms.Play.SpentUSD; spent > 0 {
-		lines = append(lines, "the earlier links spent "+text.Dollars(spent))
-	}
-	return lines
-}
-
 // stepFacts are what to know of a run that has steps, besides its result and its findings.
 func (r Run) stepFacts() (facts [][2]string) {
 	if o := r.Outcome(); o != nil {
 		facts = append(facts, o.Facts...)
 	}
 	return append(facts, [2]string{"Coverage", describeCoverage(r.Coverage())}, [2]string{"Chain", r.chain()}, [2]string{"Cost", r.cost()})
-}
-
-func (r Run) afterSteps() (steps []step) {
-	switch r.Stage(r.Held) {
-	case journal.Running:
-		return []step{{"Follow it", "status --watch"}, {"End it", "stop"}}
-	case journal.Interrupted:
-		return []step{{"Resume it", r.First() + r.Terms.Play.Flags.Spell()}}
-	}
-	o := r.Outcome()
-	if then := r.Terms.Play.Then; o != nil && slices.Contains(slices.Concat(o.Then, then), journal.Conductor) { // it is one of auto's, and not the last
-		return []step{{"See where auto is now", "status"}, {"If it is waiting, go on", "run"}}
-	} else if o != nil {
-		for _, next := range o.Next {
-			steps = append(steps, step{next[0], next[1]})
-		}
-	}
-	switch {
-	case len(r.History()) <= 1:
-	case o != nil && o.SaysNo:
-		steps = append(steps, step{"Apply it even so", "apply"})
-	default:
-		steps = append(steps, step{"Apply the result", "apply"})
-	}
-	return steps
 }
 
 // Document is what --json prints: the status and, beside its keys, those of a playbook's own result.

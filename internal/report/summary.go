@@ -73,3 +73,16 @@ func (r Run) Ending(out io.Writer) {
 		facts.add("Report", filepath.Join(r.Dir, markdownFile))
 	}
 }
+
+// Facts prints labelled lines, and leaves out those with nothing to say.
+func Facts(out io.Writer, facts [][2]string) {
+	list := rows{out: out}
+	for _, fact := range facts {
+		if fact[1] != "" {
+			list.width = max(list.width, len(fact[0]))
+		}
+	}
+	for _, fact := range facts {
+		list.add(text.Line(fact[0]), fact[1])
+	}
+}

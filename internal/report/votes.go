@@ -25,8 +25,3 @@ func closingVote(c *journal.Claim) string {
 	}
 	return fmt.Sprintf("%s: in a fresh blind vote, %g of %d judges preferred the result, and %g the baseline", finding, c.Result, c.Samples, c.Baseline)
 }
-
-var needsOfVotes = map[string]string{
-	"discard:noise": "The judges could seldom tell the versions apart. Say in `criteria` what matters, or ask for bolder changes.",
-	"metric-error":  "The judge often gave no valid answer. Try a more capable one.",
-}

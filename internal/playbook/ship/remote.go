@@ -9,7 +9,6 @@ import (
 
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
-	"autoresearch/internal/report"
 	"autoresearch/internal/text"
 )
 
@@ -68,37 +67,4 @@ func (s *shipping) request(ctx context.Context, step *journal.Step) (url, state 
 	out, err := s.gh(ctx, step, "list", "--head", s.short(), "--state", "all", "--json", "url,state", "--jq", `.[:1][] | .url + " " + .state`)
 	url, state, _ = strings.Cut(out, " ")
 	return url, state, err
-}
-
-// evidenceText is what a pull request says of the run; with none, of the commits.
-func (s *shipping) evidenceText() (title, body string) {
-	if s.source != nil {
-		if run, err := report.Describe(s.source, false, nil); err == nil {
-			return run.Contract.Goal, run.Evidence()
-		}
-	}
-	for _, commit := range s.cargo.Commits {
-		_, subject, _ := strings.Cut(commit, " ")
-		title, body = cmp.Or(title, subject), body+"- "+text.Markdown(subject)+"\n"
-	}
-	return title, body
-}
-
-// requestText adds the checks, and takes out secrets and this machine's paths.
-func (s *shipping) requestText() (title, body string) {
-	title, body = s.evidenceText()
-	checks := "\n## Checked before it was pushed\n\n"
-	for _, it := range s.checked {
-		checks += "- " + text.Markdown(it.String()) + "\n"
-	}
-	if files := s.drift(); files != nil { // whose names may be private
-		checks += "- ! the numbers were measured with " + text.Count(len(files), "file") + " not as in this branch\n"
-	}
-	home, _ := os.UserHomeDir()
-	local := []string{s.Project.Dir, ".", text.Markdown(s.Project.Dir), "."}
-	if len(home) > 1 {
-		local = append(local, home+"/", "~/", text.Markdown(home)+"/", `\~/`)
-	}
-	clean := func(words string) string { return strings.NewReplacer(local...).Replace(s.Secrets.String(words)) }
-	return text.Head(text.Line(clean(title)), 200), text.Head(clean(body), 50_000) + clean(checks)
 }

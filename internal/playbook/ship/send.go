@@ -5,20 +5,14 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
 	"autoresearch/internal/proc"
-	"autoresearch/internal/report"
-	"autoresearch/internal/text"
 )
-
-func (s *shipping) textFile() string { return filepath.Join(s.Dir, "pull-request.md") }
 
 // dryRun asks the remote and gh whether they would take it, and sends neither anything but names.
 func (s *shipping) dryRun(ctx context.Context) error {
@@ -49,46 +43,6 @@ func (s *shipping) dryRun(ctx context.Context) error {
 		return append(all, would), cmp.Or(err, os.WriteFile(s.textFile(), []byte(body), 0o666))
 	})
 	return cmp.Or(err, s.note("Dry run", found))
-}
-
-// approve returns nil only on a person's word, given to this process. Then it notes
-// the shipment before anything leaves, so that one which is cut off can be undone too.
-func (s *shipping) approve(ctx context.Context, question, again string) error {
-	if s.Took(shipped) {
-		return nil
-	}
-	held := &errHeld{journal.DryRun, "The dry run passes. Nothing was pushed, published or deployed"}
-	if s.Took(approved) {
-		held = &errHeld{journal.Partial, "An earlier try was cut off, and may have done part of its work"}
-		s.fact("Warning", held.why)
-	}
-	var shown strings.Builder
-	report.Facts(&shown, s.outcome.Facts)
-	switch {
-	case s.Flags.On("dry-run"), s.Flags.On("checklist-only"):
-	case s.Approved, s.Person != nil && s.Person.Confirm(ctx, shown.String(), question):
-		_, err := loop.Step(s.Stage, approved, "Approved", func(*journal.Step) (Shipment, error) { return s.Shipment, nil })
-		return err
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
-	}
-	s.outcome.Next = [][2]string{{"To go on, a person runs", again + " --approve"}}
-	return held
-}
-
-// The keys of the steps that hold a Shipment: as it is about to leave, and once it has.
-const (
-	approved = "approved"
-	shipped  = "ship"
-)
-
-// again is the command that ships the same.
-func (s *shipping) again() string {
-	flags := journal.Flags{"result": {cmp.Or(s.Run, "none")}}
-	for _, f := range []string{"remote", "into", "tag", "command", "health", "undo", "test", "guard", "setup", "max-lines"} {
-		flags[f] = s.Flags[f]
-	}
-	return name + flags.Spell()
 }
 
 func (s *shipping) ship(ctx context.Context) (err error) {
@@ -166,54 +120,4 @@ func (s *shipping) scripts(lines ...string) (names []string) {
 		names = append(names, contract.Command{Line: line}.Scripts(s.Project.Dir)...)
 	}
 	return names
-}
-
-// verify looks from outside at what was shipped.
-func (s *shipping) verify(ctx context.Context) error {
-	found, err := s.items("verify", "Verify", func(step *journal.Step) (all []item, err error) {
-		if s.Kind != command {
-			_, has, err := s.there(ctx, step)
-			if all = append(all, must(has == s.Version.Commit, s.Remote+" has the commit", s.Remote+" does not have the commit at "+s.short())); err != nil {
-				return nil, err
-			}
-		}
-		if s.Kind == pullRequest {
-			_, state, err := s.request(ctx, step)
-			if all = append(all, must(state == open || state == merged, "the pull request is "+strings.ToLower(state), "the pull request is not open")); err != nil {
-				return nil, err
-			}
-		}
-		for _, health := range s.Lines("health") {
-			result, err := s.inCopy(ctx, step, health.Line)
-			if all = append(all, must(result.OK(), "`"+health.Line+"` passes", fmt.Sprintf("`%s` %s", health.Line, result))); err != nil {
-				return nil, err
-			}
-		}
-		if all == nil {
-			all = []item{{journal.StepSkipped, "there is no --health command"}}
-		}
-		return all, nil
-	})
-	if err == nil && s.note("Verify", found) != nil {
-		return &errHeld{journal.Partial, s.outcome.Summary + ", but " + s.outcome.Findings[0].Summary}
-	}
-	return err
-}
-
-// log adds a line to the project's list of what has left.
-func (s *shipping) log() error {
-	if !s.Took(shipped) {
-		return nil
-	}
-	file := filepath.Join(journal.Folder, "runs", "shipped.tsv")
-	_, err := loop.Step(s.Stage, "log", "Log", func(*journal.Step) (bool, error) {
-		f, err := os.OpenFile(filepath.Join(s.Project.Dir, file), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-		if err != nil {
-			return false, err
-		}
-		_, err = fmt.Fprintf(f, "%s\t%s\t%s\t%s\t%s\n", time.Now().UTC().Format(time.RFC3339), s.Start.Run, s.outcome.Status, s.Version.Commit, text.Cell(s.outcome.Summary))
-		return true, cmp.Or(err, f.Close())
-	})
-	s.fact("Log", file)
-	return err
 }
