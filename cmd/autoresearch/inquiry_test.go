@@ -174,13 +174,13 @@ func sarifSchema(ts *testscript.TestScript) gojsonschema.JSONLoader {
 	return gojsonschema.NewStringLoader(source[strings.Index(source, "`")+1 : strings.LastIndex(source, "`")])
 }
 
-// hops NAME... compares the playbooks of the latest run's chain, without the conductor.
+// hops NAME... compares the playbooks of the latest run's chain, without the orchestrator.
 func hops(ts *testscript.TestScript, _ bool, want []string) {
 	var s journal.Status
 	ts.Check(json.Unmarshal(clitest.Capture(ts, "autoresearch", "status", "--json"), &s))
 	var got []string
 	for _, link := range append(s.Chain, journal.Link{Playbook: s.Playbook}) {
-		if link.Playbook != journal.Conductor {
+		if link.Playbook != journal.Auto {
 			got = append(got, link.Playbook)
 		}
 	}

@@ -16,7 +16,6 @@ import (
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/report"
 	"autoresearch/internal/text"
-	"autoresearch/internal/workspace"
 )
 
 // An app is one invocation: its surroundings, and the flags that commands share.
@@ -129,14 +128,6 @@ func (a *app) printJSON(v any) error {
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(v)
-}
-
-// openProject returns the project with the repository that a run used, or for nil that a new one would.
-func openProject(dir string, run *journal.State) (*workspace.Project, error) {
-	if run != nil && run.Start.Private {
-		return workspace.Outside(dir), nil
-	}
-	return workspace.Find(dir)
 }
 
 // printStatus prints where a run stands.

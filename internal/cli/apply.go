@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"autoresearch/internal/journal"
+	"autoresearch/internal/plan"
 	"autoresearch/internal/report"
 	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
@@ -27,7 +28,7 @@ func (a *app) apply() error {
 	if err != nil {
 		return err
 	}
-	project, err := openProject(dir, run.State)
+	project, err := plan.OpenProject(dir, run.State)
 	if err != nil {
 		return err
 	}

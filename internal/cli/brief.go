@@ -53,7 +53,7 @@ func (a *app) brief(ctx context.Context) error {
 
 // readBrief writes the brief of a run that is not ours to change.
 func readBrief(dir string, run report.Run) (string, error) {
-	project, err := openProject(dir, run.State)
+	project, err := plan.OpenProject(dir, run.State)
 	if err != nil {
 		return "", err
 	}

@@ -28,7 +28,7 @@ func (a *app) unfinished(dir string, s *journal.State) bool {
 // resumeChain goes on where a chain was cut off: in a link, or between two. If the user has
 // changed their files since, and nothing that was tried would be lost, it takes the change in.
 func (a *app) resumeChain(ctx context.Context, dir string, s *journal.State, o runOptions) error {
-	project, err := openProject(dir, s)
+	project, err := plan.OpenProject(dir, s)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (a *app) follow(ctx context.Context, p *plan.Plan, s handle, o runOptions) 
 	for s.evals = o.evals; ; o.approve = false {
 		run, err := a.drive(s, func(l *loop.Loop) error { return a.work(ctx, l, p, o.approve && len(p.Chain.Links) == 0) })
 		if err == nil && o.requireTarget && p.Terms.Playbook() == journal.Loop && !run.AtTarget() {
-			missed = fmt.Errorf("%w: the target %s was not reached", errGate, run.Goal())
+			missed = fmt.Errorf("%w: the target %s was not reached", errGate, run.Targets())
 		}
 		var link *playbook.Link
 		if err == nil && missed == nil {
@@ -96,7 +96,7 @@ func (a *app) follow(ctx context.Context, p *plan.Plan, s handle, o runOptions) 
 		if link == nil {
 			return errors.Join(a.conclude(ctx, p, run, err), missed)
 		}
-		if fmt.Fprintln(a.stderr); run.Terms.Playbook() != journal.Conductor || run.Outcome().Verdict != "" { // else its last step has said it
+		if fmt.Fprintln(a.stderr); run.Terms.Playbook() != journal.Auto || run.Outcome().Verdict != "" { // else its last step has said it
 			run.Followed = true
 			run.Ending(a.stderr)
 			fmt.Fprintln(a.stderr)
@@ -121,10 +121,10 @@ func (a *app) planNext(ctx context.Context, before *plan.Plan, link playbook.Lin
 		a.yes = false
 	}
 	d := library[before.Terms.Playbook()]
-	if d != nil && d.Drafts || !plan.Approved(p.Project.Dir, p.Terms) && !library.Covered(p) || link.Name == journal.Conductor && d != nil && d.Name == link.Name {
+	if d != nil && d.Drafts || !plan.Approved(p.Project.Dir, p.Terms) && !library.Covered(p) || link.Name == journal.Auto && d != nil && d.Name == link.Name {
 		return p, a.propose(ctx, p, false)
 	}
-	if link.Name != journal.Conductor {
+	if link.Name != journal.Auto {
 		fmt.Fprintln(a.stderr, "Next:", link.Name)
 	}
 	return p, a.approve(ctx, true, p)
@@ -158,7 +158,7 @@ func (a *app) conclude(ctx context.Context, p *plan.Plan, run report.Run, err er
 		return err
 	}
 	var rest string
-	if then := slices.DeleteFunc(slices.Clone(p.Terms.Play.Then), func(name string) bool { return name == journal.Conductor }); len(then) > 0 {
+	if then := slices.DeleteFunc(slices.Clone(p.Terms.Play.Then), func(name string) bool { return name == journal.Auto }); len(then) > 0 {
 		rest = ", so the chain stops before " + strings.Join(then, ", ")
 	}
 	switch {
@@ -176,7 +176,7 @@ func (a *app) conclude(ctx context.Context, p *plan.Plan, run report.Run, err er
 
 // offerDraft shows a contract that nothing goes on to run. Approving it spares `run` the question; --yes does not reach so far.
 func (a *app) offerDraft(ctx context.Context, dir string) {
-	p, err := makePlan(dir, plan.Flags{}, nil)
+	p, err := plan.For(dir, plan.Flags{}, nil)
 	if err != nil {
 		report.Warn(a.stderr, err.Error())
 		return

@@ -45,7 +45,7 @@ func (f linkFlag) Set(value string) error {
 func linkNames() []string {
 	names := []string{journal.Loop}
 	for _, d := range playbooks {
-		if d.Name != journal.Conductor {
+		if d.Name != journal.Auto {
 			names = append(names, d.Name)
 		}
 	}
@@ -107,7 +107,7 @@ func (a *app) typed(c *cobra.Command, o *runOptions) (journal.Flags, error) {
 		flag := c.Flag(name)
 		list, isList := flag.Value.(pflag.SliceValue)
 		taken := slices.ContainsFunc(append([]string{c.Name()}, o.links...), func(link string) bool {
-			return library[link] != nil && (library[link].Takes(name) || name == "setup" || link == journal.Conductor)
+			return library[link] != nil && (library[link].Takes(name) || name == "setup" || link == journal.Auto)
 		})
 		switch {
 		case !flag.Changed, !isList && flag.Value.String() == "false":

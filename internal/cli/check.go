@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -67,7 +66,7 @@ func (a *app) check(ctx context.Context, o overrides, static, manual bool) error
 		return err
 	}
 	flags.Manual = manual
-	p, err := makePlan(dir, flags, nil)
+	p, err := plan.For(dir, flags, nil)
 	if err != nil {
 		return err
 	}
@@ -96,9 +95,8 @@ func (a *app) check(ctx context.Context, o overrides, static, manual bool) error
 	case result.Baseline == nil:
 		fmt.Fprintln(a.stdout, "The contract and the cases are valid. No model was called, so nothing was scored.")
 	default:
-		took := time.Duration(result.Baseline.Seconds * float64(time.Second))
 		fmt.Fprintf(a.stdout, "The plan is approved, and all its commands pass: %s is %s, measured in %s.\n",
-			text.Line(p.Contract.Metric.Name), text.Number(result.Baseline.Value), text.Duration(took))
+			text.Line(p.Contract.Metric.Name), text.Number(result.Baseline.Value), report.Seconds(result.Baseline.Seconds))
 		fmt.Fprintln(a.stdout, result.Baseline)
 		if found := result.Baseline.Cluster; found != nil {
 			fmt.Fprintln(a.stdout, text.Line(describeNode(found)))

@@ -10,6 +10,7 @@ import (
 	"autoresearch/internal/budget"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
+	"autoresearch/internal/plan"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/report"
 )
@@ -45,7 +46,7 @@ func (a *app) compare(ctx context.Context, o overrides, cast journal.Cast) error
 		return err
 	}
 	flags.Compare = &cast
-	p, err := makePlan(dir, flags, nil)
+	p, err := plan.For(dir, flags, nil)
 	if err != nil {
 		return err
 	}

@@ -49,7 +49,7 @@ func (a *app) frontDoor(root *cobra.Command, args []string) ([]string, error) {
 	}
 	mode, why, line := a.choose(strings.TrimPrefix(cmp.Or(forced...), "--"), words, rest, reader.Flags().Changed("verify"))
 	fmt.Fprintf(a.stderr, "Mode: %s, since %s. To choose for yourself, give one of %s.\n\n", mode, why, strings.Join(modes, ", "))
-	if !reader.Flags().Changed("dry-run") || mode == journal.Conductor {
+	if !reader.Flags().Changed("dry-run") || mode == journal.Auto {
 		return line, nil
 	} else if a.json {
 		return nil, a.printJSON(map[string]string{"mode": mode, "because": why})
@@ -87,7 +87,7 @@ func (a *app) choose(mode string, words, args []string, verifies bool) (_, why s
 	case placing.Archetype == intent.Research:
 		mode, why = "research", "it is a question about the world"
 	default:
-		mode, why = journal.Conductor, "it is neither one number to move nor a question about the world"
+		mode, why = journal.Auto, "it is neither one number to move nor a question about the world"
 	}
 	switch own, _ := contract.Load(a.dir); { // plan says what is wrong with it
 	case mode != "classic":

@@ -45,7 +45,7 @@ func (a *app) driveApproved(dir string, run report.Run, work func(*loop.Loop) er
 	if changed := plan.Drift(dir, run.Terms); len(changed) > 0 {
 		report.Warn(a.stderr, fmt.Sprintf("changed since the run was approved, which goes on with its own copy: %s", text.List(changed, 5)))
 	}
-	project, err := openProject(dir, run.State)
+	project, err := plan.OpenProject(dir, run.State)
 	if err != nil {
 		return run, err
 	}

@@ -2,11 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"os"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"autoresearch/internal/analysis"
 	"autoresearch/internal/contract"
@@ -62,16 +59,11 @@ func (p checkpoints) due(run report.Run, e journal.Event) bool {
 	return 3*n/limit > 3*(n-1)/limit
 }
 
-// printCheckpoint takes the heartbeat's live line away in the same write. The next beat draws it again below.
 func (a *app) printCheckpoint(s *journal.State) {
-	var erase string
-	if term.IsTerminal(int(a.tty.Fd())) && os.Getenv("TERM") != "dumb" {
-		erase = "\r" + ansi.EraseLineRight
-	}
 	if s.Terms.HasSteps() {
-		fmt.Fprintf(a.stderr, "%s\nCheckpoint after %s: %s\n\n", erase, text.Count(s.Inquiry.Round, "round"), report.Progress(s.Inquiry))
+		fmt.Fprintf(a.stderr, "\nCheckpoint after %s: %s\n\n", text.Count(s.Inquiry.Round, "round"), report.Progress(s.Inquiry))
 		return
 	}
 	title := "Checkpoint after " + text.Count(len(s.Done()), "iteration")
-	fmt.Fprintf(a.stderr, "%s\n%s\n", erase, analysisText(title, analysis.Of(results.FromRun(s))))
+	fmt.Fprintf(a.stderr, "\n%s\n", analysisText(title, analysis.Of(results.FromRun(s))))
 }

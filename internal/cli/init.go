@@ -112,7 +112,7 @@ func (a *app) init(ctx context.Context, answers scaffold.Answers, given journal.
 	if err != nil {
 		return err
 	}
-	if _, err := makePlan(dir, plan.Flags{}, nil); err != nil { // such as a scope whose files are still to be written
+	if _, err := plan.For(dir, plan.Flags{}, nil); err != nil { // such as a scope whose files are still to be written
 		report.Warn(a.stderr, err.Error())
 	}
 	if a.json {

@@ -40,7 +40,7 @@ func (a *app) launch(ctx context.Context, dir string, o launchOptions, work func
 	if o.flags.Given, err = a.fillGaps(ctx, dir, o.inherit(dir, a.given(o.flags.Given))); err != nil {
 		return err
 	}
-	p, err := makePlan(dir, o.flags, o.earlier)
+	p, err := plan.For(dir, o.flags, o.earlier)
 	if err != nil {
 		return err
 	}
@@ -81,23 +81,6 @@ func (a *app) begin(ctx context.Context, p *plan.Plan, o launchOptions, work fun
 		return err
 	}
 	return a.detach(ctx, dir, s.dir)
-}
-
-// makePlan plans to go on with earlier, or for nil to begin a new run.
-func makePlan(dir string, flags plan.Flags, earlier *journal.State) (*plan.Plan, error) {
-	terms, err := plan.Terms(dir, flags, earlier)
-	if err != nil {
-		return nil, err
-	}
-	project, err := openProject(dir, earlier)
-	if err != nil {
-		return nil, err
-	}
-	p, err := plan.Make(project, terms)
-	if err == nil {
-		p.Resumes = earlier != nil
-	}
-	return p, err
 }
 
 func (a *app) noteResume(p *plan.Plan, earlier *journal.State) {

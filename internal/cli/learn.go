@@ -7,11 +7,12 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/playbook/learn"
 	"autoresearch/internal/text"
+	"autoresearch/internal/workspace"
 )
 
 // checkDocs is `learn check`.
 func (a *app) checkDocs(dir string, flags journal.Flags) error {
-	project, err := openProject(dir, nil)
+	project, err := workspace.Find(dir)
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
+	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
 	"autoresearch/internal/playbook"
@@ -21,7 +24,7 @@ func (o *overrides) addIterations(c *cobra.Command) {
 	c.Flags().StringVar(&o.iterations, "iterations", "", "override limits.iterations: `N` or unlimited")
 }
 
-const agentForms = "claude, codex, opencode, gemini, PROVIDER/MODEL, tune, or '{command: ./my-agent}'"
+var agentForms = strings.Join(contract.Programs, ", ") + ", PROVIDER/MODEL, tune, or '{command: ./my-agent}'"
 
 func (o *overrides) addAgent(c *cobra.Command) {
 	c.Flags().StringVar(&o.agent, "agent", "", "override the `agent`: "+agentForms)

@@ -26,6 +26,7 @@ import (
 	"autoresearch/internal/playbook/ship"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/report"
+	"autoresearch/internal/workspace"
 )
 
 // playbooks are in the order of the help. One that is added here has its command, and may be a link of any chain.
@@ -134,7 +135,7 @@ func (a *app) play(ctx context.Context, d *playbook.Definition, o runOptions) er
 		}
 		fmt.Fprintf(a.stderr, "The run %s is unfinished, but it was given other flags, so this one begins anew.\n", latest.Start.Run)
 	}
-	project, err := openProject(dir, nil)
+	project, err := workspace.Find(dir)
 	if err != nil {
 		return err
 	}
@@ -148,7 +149,7 @@ func (a *app) play(ctx context.Context, d *playbook.Definition, o runOptions) er
 
 // preview calls no model, runs nothing and leaves no run.
 func (a *app) preview(dir string, d *playbook.Definition, flags journal.Flags) error {
-	project, err := openProject(dir, nil)
+	project, err := workspace.Find(dir)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"autoresearch/internal/journal"
+	"autoresearch/internal/plan"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/report/web"
 	"autoresearch/internal/results"
@@ -88,7 +89,7 @@ func (a *app) webProject(dir string) *web.Project {
 			return spelling.command(args)
 		},
 		Patch: func(s *journal.State, from, to journal.Version) (string, error) {
-			project, err := openProject(dir, s)
+			project, err := plan.OpenProject(dir, s)
 			if err != nil {
 				return "", err
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"autoresearch/internal/journal"
+	"autoresearch/internal/plan"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/report"
 	"autoresearch/internal/text"
@@ -44,7 +45,7 @@ func (a *app) show(number, only string) error {
 	it = run.AsItStands(it)
 	var diff string
 	if version := it.Version(); version.Commit != "" {
-		project, err := openProject(dir, run.State)
+		project, err := plan.OpenProject(dir, run.State)
 		if err != nil {
 			return err
 		}

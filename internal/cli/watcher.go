@@ -26,7 +26,7 @@ func (w *watcher) Recorded(s *journal.State, e journal.Event) {
 	}
 	w.Show(w.run, e)
 	if w.evals.due(w.run, e) {
-		w.checkpoint(s)
+		w.Aside(func() { w.checkpoint(s) })
 	}
 }
 

@@ -36,7 +36,10 @@ type Agent struct {
 }
 
 // ParseAgent reads the value of the --agent flag, which is written as in a contract.
-func ParseAgent(s string) (Agent, error) {
+func ParseAgent(s string) (Agent, error) { return ParseAgentOf("--agent", s) }
+
+// ParseAgentOf is ParseAgent for any flag that names one.
+func ParseAgentOf(flag, s string) (Agent, error) {
 	var a Agent
 	v, err := parseYAML(s)
 	if err == nil && v.node != nil {
@@ -44,7 +47,7 @@ func ParseAgent(s string) (Agent, error) {
 	}
 	if err != nil {
 		_, cause, _ := strings.Cut(err.Error(), ": ") // the place is the flag, not a line of the file
-		return a, refuse.Errorf("--agent: %s", cause)
+		return a, refuse.Errorf("%s: %s", flag, cause)
 	}
 	return a, nil
 }

@@ -36,9 +36,7 @@ func checkProgram(name string) Check {
 	offer := program.New(contract.Agent{CLI: name}, nil).Offer()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		c := problem(name, Absent, cmp.Or(offer.Missing, err))
-		c.Remedy = strings.TrimSuffix(c.Remedy, ", or name another agent") // none was named
-		return c
+		return problem(name, Absent, cmp.Or(offer.Missing, err))
 	}
 	return checkOffer(name, path, offer)
 }

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/git"
 	"autoresearch/internal/plan"
+	"autoresearch/internal/refuse"
 	"autoresearch/internal/sandbox"
 	"autoresearch/internal/workspace"
 )
@@ -37,7 +37,7 @@ type Check struct {
 
 // problem takes the remedy from the error's hint.
 func problem(name string, state State, err error) Check {
-	detail, remedy, _ := strings.Cut(err.Error(), "\nhint: ")
+	detail, remedy := refuse.Split(err.Error())
 	return Check{name, state, detail, remedy}
 }
 
@@ -45,7 +45,7 @@ func problem(name string, state State, err error) Check {
 func Examine(dir string) []Check {
 	gitCheck := checkGit()
 	checks := []Check{gitCheck}
-	p, err := planRun(dir)
+	p, err := plan.For(dir, plan.Flags{}, nil)
 	workdir := ""
 	if p != nil {
 		defer p.Project.Close()
@@ -109,18 +109,6 @@ func checkSandbox(s *sandbox.Sandbox) Check {
 			"use bubblewrap 0.11 on Linux 5.13, or later ones, with `workdir` on a local disk"}
 	}
 	return Check{"sandbox", OK, s.Kind + ", with overlays", ""}
-}
-
-func planRun(dir string) (*plan.Plan, error) {
-	terms, err := plan.Terms(dir, plan.Flags{}, nil)
-	if err != nil {
-		return nil, err
-	}
-	project, err := workspace.Find(dir)
-	if err != nil {
-		return nil, err
-	}
-	return plan.Make(project, terms)
 }
 
 func checkPlan(p *plan.Plan) Check {

@@ -56,10 +56,10 @@ func (p Play) All() Flags {
 	return flags
 }
 
-// Conductor is the name of the playbook that chooses a chain's links. It has a run of its own before and after each.
-const Conductor = "auto"
+// Auto is the name of the orchestrator, the playbook that chooses a chain's links. It has a run of its own before and after each.
+const Auto = "auto"
 
-// Unattended is a flag that only the Conductor gives, to a link that is not to wait for a person.
+// Unattended is a flag that only the orchestrator gives, to a link that is not to wait for a person.
 const Unattended = "unattended"
 
 // Loop is the name of the link that is a plain run.

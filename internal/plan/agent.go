@@ -94,7 +94,7 @@ func (p *Plan) findAgent() error {
 			warnings = append(warnings, offer.Warnings...)
 		case a.Command != "" && limits.Caps != budget.Caps{}:
 			warnings = append(warnings, "a command agent pays for itself, so limits.usd and limits.tokens do not hold it")
-		case a.Tune && p.Terms.Playbook() == journal.Conductor && !p.Terms.Play.Drafting: // it may need no hop but the loop
+		case a.Tune && p.Terms.Playbook() == journal.Auto && !p.Terms.Play.Drafting: // it may need no hop but the loop
 		case a.Tune && p.Contract.Play != nil:
 			return refuse.Errorf("%s needs an agent that reads, and tune does not\nhint: name one with --agent", p.Contract.Play.Name)
 		case a.Tune && player.Role != journal.Researcher:
@@ -123,19 +123,18 @@ func (p *Plan) findMarks() (err error) {
 
 // NeedAgent refuses a plan that has nobody for one of its roles.
 func (p *Plan) NeedAgent() error {
+	hint := "hint: install one of " + strings.Join(contract.Programs, ", ") + "; set a key such as ANTHROPIC_API_KEY"
 	for _, player := range p.Players() {
 		switch {
 		case player.Agent != contract.Agent{}:
 		case p.Contract.Play != nil:
-			return refuse.Errorf("%s needs an agent here, and no agent program or provider key was found\n"+
-				"hint: install claude, codex, opencode or gemini; set a key such as ANTHROPIC_API_KEY; or name one with --agent", p.Contract.Play.Name)
+			return refuse.Errorf("%s needs an agent here, and no agent program or provider key was found\n%s; or name one with --agent", p.Contract.Play.Name, hint)
 		case p.Suite != nil || p.Contract.Votes:
-			return refuse.Errorf("the contract names no %s, and no agent program or provider key was found\n"+
-				"hint: install claude, codex, opencode or gemini; set a key such as ANTHROPIC_API_KEY; or name an agent under `roles:`", player.Role)
+			return refuse.Errorf("the contract names no %s, and no agent program or provider key was found\n%s; or name an agent under `roles:`", player.Role, hint)
 		default:
-			return refuse.Errorf("the contract names no agent, no agent program or provider key was found, and no line in scope is marked for tune\n" +
-				"hint: install claude, codex, opencode or gemini; set a key such as ANTHROPIC_API_KEY; add `agent: ollama/MODEL` or `agent: {command: ./my-agent}`; " +
-				"mark a value with a comment such as `# tune: 1..64`; or make the changes yourself after `autoresearch start`")
+			return refuse.Errorf("the contract names no agent, no agent program or provider key was found, and no line in scope is marked for tune\n"+
+				"%s; add `agent: ollama/MODEL` or `agent: {command: ./my-agent}`; "+
+				"mark a value with a comment such as `# tune: 1..64`; or make the changes yourself after `autoresearch start`", hint)
 		}
 	}
 	return nil

@@ -16,6 +16,9 @@ import (
 	"autoresearch/internal/prompt"
 )
 
+// Approvals is their folder, within the user's for configuration.
+const Approvals = "autoresearch/approved"
+
 // approvalFile is named after all that decides which commands run. It lies outside
 // the project, so neither a clone nor an agent in it can bring its own approval.
 func approvalFile(project string, terms journal.Terms) (string, error) {
@@ -30,7 +33,7 @@ func approvalFile(project string, terms journal.Terms) (string, error) {
 	}
 	subject, err := json.Marshal(decisive)
 	digest := sha256.Sum256(append([]byte(project+"\x00"), subject...))
-	return filepath.Join(config, "autoresearch", "approved", fmt.Sprintf("%x", digest)), err
+	return filepath.Join(config, Approvals, fmt.Sprintf("%x", digest)), err
 }
 
 // Approved reports whether the user has approved these terms for the project in that folder.

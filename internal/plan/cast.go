@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"autoresearch/internal/cases"
 	"autoresearch/internal/contract"
@@ -50,9 +49,9 @@ func parseCast(written *journal.Cast) (*Cast, error) {
 
 func parseAgents(flag string, names []string) (agents []contract.Agent, err error) {
 	for _, name := range names {
-		a, err := contract.ParseAgent(name)
+		a, err := contract.ParseAgentOf(flag, name)
 		if err != nil {
-			return nil, refuse.Errorf("%s%s", flag, strings.TrimPrefix(err.Error(), "--agent"))
+			return nil, err
 		}
 		if !slices.Contains(agents, a) {
 			agents = append(agents, a)

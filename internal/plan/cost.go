@@ -44,8 +44,8 @@ type Cost struct {
 	Buys      *Range `json:"cap_buys"`      // iterations; null if no cap would end the run
 }
 
-// MostAttempts is how often one iteration can call the researcher: to propose, to repair a crash, and to rework.
-func MostAttempts(c *contract.Contract) int {
+// mostAttempts is how often one iteration can call the researcher: to propose, to repair a crash, and to rework.
+func mostAttempts(c *contract.Contract) int {
 	switch {
 	case c.Limits.Rework == 0:
 		return 1
@@ -57,9 +57,9 @@ func MostAttempts(c *contract.Contract) int {
 
 // MostCalls bounds the calls of agents in so many iterations and in the claim, but for those that fail and are made again.
 func MostCalls(c *contract.Contract, suite *journal.Suite, iterations int) int {
-	calls := iterations * MostAttempts(c)
+	calls := iterations * mostAttempts(c)
 	if c.Votes { // with guards, each rework is voted on again
-		return calls + vote.Ballots*(1+iterations*max(1, MostAttempts(c)-1))
+		return calls + vote.Ballots*(1+iterations*max(1, mostAttempts(c)-1))
 	}
 	if suite == nil {
 		return calls
@@ -71,7 +71,7 @@ func MostCalls(c *contract.Contract, suite *journal.Suite, iterations int) int {
 	contest := func(set string) int { return paired.MostTrials(evidence.Certainty(c), sizes[set]) }
 	trials := contest(journal.Verify) + contest(journal.Holdout)
 	if len(c.Guards) > 0 || c.Tests != "" { // each rework is measured again
-		trials *= MostAttempts(c)
+		trials *= mostAttempts(c)
 	}
 	claim := contest(journal.Final)
 	if claim == 0 {

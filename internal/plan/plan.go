@@ -44,6 +44,31 @@ type Plan struct {
 	files []string
 }
 
+// For plans a run of the project in dir: to go on with earlier, or for nil to begin a new one.
+func For(dir string, flags Flags, earlier *journal.State) (*Plan, error) {
+	terms, err := Terms(dir, flags, earlier)
+	if err != nil {
+		return nil, err
+	}
+	project, err := OpenProject(dir, earlier)
+	if err != nil {
+		return nil, err
+	}
+	p, err := Make(project, terms)
+	if err == nil {
+		p.Resumes = earlier != nil
+	}
+	return p, err
+}
+
+// OpenProject returns the project with the repository that a run used, or for nil that a new one would.
+func OpenProject(dir string, run *journal.State) (*workspace.Project, error) {
+	if run != nil && run.Start.Private {
+		return workspace.Outside(dir), nil
+	}
+	return workspace.Find(dir)
+}
+
 // Make checks the terms against the project. What stands in the way of a run is a refusal.
 func Make(project *workspace.Project, terms journal.Terms) (*Plan, error) {
 	return MakeFrom(project, terms, journal.Version{})

@@ -43,7 +43,7 @@ func (lib Library) Upcoming(ended report.Run) []string {
 	} else if o != nil {
 		then = slices.Concat(o.Then, then)
 	}
-	if len(then) > 0 && then[0] == journal.Conductor && ended.Handoff().Status != journal.UserInterrupt { // it decides what a failure means
+	if len(then) > 0 && then[0] == journal.Auto && ended.Handoff().Status != journal.UserInterrupt { // it decides what a failure means
 		return then
 	}
 	goesOn := slices.Contains([]string{journal.Complete, journal.Converged, journal.Saturated, journal.Bounded}, ended.Handoff().Status)
@@ -63,7 +63,7 @@ func (lib Library) Next(ended report.Run) (*Link, error) {
 	if then == nil {
 		return nil, nil
 	}
-	h, err := ReadHandoff(ended.HandoffFile())
+	h, err := readHandoff(ended.HandoffFile())
 	if err == nil && h.Commit != ended.Result().Commit {
 		err = errors.New("its commit is not the run's result")
 	}

@@ -23,8 +23,8 @@ func Actionable(findings []journal.Finding) []journal.Finding {
 
 const maxHandoff = 16 << 20
 
-// ReadHandoff reads a handoff.json, which anyone may have written or edited.
-func ReadHandoff(path string) (h report.Handoff, err error) {
+// readHandoff reads a handoff.json, which anyone may have written or edited.
+func readHandoff(path string) (h report.Handoff, err error) {
 	if _, err := os.Stat(path); err != nil {
 		return h, err
 	}
@@ -61,7 +61,7 @@ func ReadHandoff(path string) (h report.Handoff, err error) {
 }
 
 func withFindingsIn(file string, findings []journal.Finding) ([]journal.Finding, error) {
-	h, err := ReadHandoff(file)
+	h, err := readHandoff(file)
 	if err != nil {
 		return nil, refuse.Errorf("--from: %s is no valid handoff: %w", file, err)
 	}

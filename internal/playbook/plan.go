@@ -101,7 +101,7 @@ func (lib Library) Later(p *plan.Plan) (plans []*plan.Plan, err error) {
 		if d != nil && d.MayAdd != nil && !slices.Contains(link.Before(), d.Name) {
 			names = slices.Concat(d.MayAdd(link.Flags), names)
 		}
-		if len(names) == 0 || d != nil && d.Drafts || names[0] == journal.Conductor || p.Terms.Play.Drafting {
+		if len(names) == 0 || d != nil && d.Drafts || names[0] == journal.Auto || p.Terms.Play.Drafting {
 			return plans, nil
 		}
 		link.Chain.Links = append(link.Chain.Links, journal.Link{Playbook: link.Name})
@@ -120,7 +120,7 @@ func planOf(project *workspace.Project, terms journal.Terms, from journal.Versio
 			return nil, refuse.Errorf("the reproduction of %s is refused: %s", f.ID, why)
 		}
 	}
-	if play := terms.Play; len(chain.Links) > 0 && chain.Links[0].Playbook == journal.Conductor { // nobody is shown these again
+	if play := terms.Play; len(chain.Links) > 0 && chain.Links[0].Playbook == journal.Auto { // nobody is shown these again
 		for _, c := range play.Commands {
 			if err := Screen(c.Line, play.Flags); err != nil {
 				return nil, err
@@ -154,10 +154,10 @@ func loopTerms(dir string, play journal.Play, earlier *journal.State) (journal.T
 	return plan.Terms(dir, flags, earlier)
 }
 
-// Covered reports whether a link that has not begun was approved with the conductor's run that chose it.
+// Covered reports whether a link that has not begun was approved with the orchestrator's run that chose it.
 func (lib Library) Covered(p *plan.Plan) bool {
-	conductor, err := Latest(p.Project.Dir, p.Chain, journal.Conductor)
-	return err == nil && conductor != nil && !p.Resumes && plan.Approved(p.Project.Dir, conductor.Terms) && lib[journal.Conductor].Covers(conductor.Terms, p.Terms)
+	auto, err := Latest(p.Project.Dir, p.Chain, journal.Auto)
+	return err == nil && auto != nil && !p.Resumes && plan.Approved(p.Project.Dir, auto.Terms) && lib[journal.Auto].Covers(auto.Terms, p.Terms)
 }
 
 // Screen refuses a risky command that was saved or found, and not typed.

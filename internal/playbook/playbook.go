@@ -28,7 +28,7 @@ type Definition struct {
 	MayAdd func(journal.Flags) []string
 	// Preview, if set, answers --dry-run in place of a run: as facts, and for --json.
 	Preview func(*Request) ([][2]string, any, error)
-	// Covers is the conductor's. It says whether the approval of one of its runs extends to a later link.
+	// Covers is the orchestrator's. It says whether the approval of one of its runs extends to a later link.
 	Covers func(approved, link journal.Terms) bool
 
 	Mends  bool // it may follow a gate that said no
@@ -76,6 +76,9 @@ type Play struct {
 	Trust   func(context.Context, *plan.Plan) error
 	Library Library
 }
+
+// Why labels the fact in which a playbook that has failed gives its reason.
+const Why = "Why"
 
 // A Person is the user at a terminal.
 type Person interface {

@@ -2,7 +2,6 @@ package playbook
 
 import (
 	"context"
-	"fmt"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -61,33 +60,25 @@ func FilesOf(f journal.Finding) (files []workspace.File) {
 
 // What a reproduction may take.
 const (
-	mostFiles        = 10
-	mostBytes        = 64 << 10
-	ReproductionTime = 10 * time.Minute
+	reproductionBytes = 64 << 10
+	ReproductionTime  = 10 * time.Minute
 )
 
-// TakeFiles returns the new files that an agent has named for a reproduction, or says what is wrong with them.
+// TakeFiles is NewFiles for a reproduction, whose files are text that a handoff carries.
 func TakeFiles(names []string, changes []workspace.File, exists func(string) bool, secrets *screen.Redactor) (files []journal.File, trouble string) {
-	size := 0
-	for _, name := range names {
-		name = path.Clean(name)
-		i := slices.IndexFunc(changes, func(f workspace.File) bool { return f.Path == name })
-		switch {
-		case exists(name) && i < 0, slices.ContainsFunc(files, func(f journal.File) bool { return f.Path == name }):
-		case exists(name):
-			return nil, name + " is the project's own, and only new files are taken."
-		case i < 0 || changes[i].Mode != git.Regular && changes[i].Mode != git.Executable || !utf8.Valid(changes[i].Data):
-			return nil, "There is no new file of text " + name + " that git would track."
-		case secrets.Contains(changes[i].Data):
-			return nil, name + " holds a secret."
-		default:
-			files, size = append(files, journal.File{Path: name, Text: string(changes[i].Data), Executable: changes[i].Mode == git.Executable}), size+len(changes[i].Data)
+	taken, trouble := NewFiles(names, changes, exists, secrets, reproductionBytes)
+	for _, f := range taken {
+		if !utf8.Valid(f.Data) {
+			return nil, f.Path + " is no text"
 		}
+		files = append(files, journal.File{Path: f.Path, Text: string(f.Data), Executable: f.Mode == git.Executable})
 	}
-	if size > mostBytes || len(files) > mostFiles {
-		return nil, fmt.Sprintf("At most %d files are taken, of %d KiB in all.", mostFiles, mostBytes>>10)
-	}
-	return files, ""
+	return files, trouble
+}
+
+// Broken is a file that no language can load. If a command fares as before with it, that does not run the file.
+func Broken(name string) workspace.File {
+	return workspace.File{Path: name, Mode: git.Executable, Data: []byte("(( broken on purpose }\n")}
 }
 
 // Reproduced is how a reproduction went.

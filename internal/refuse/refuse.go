@@ -5,6 +5,7 @@ package refuse
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 type refusal struct{ error }
@@ -19,4 +20,10 @@ func Errorf(format string, args ...any) error {
 // Is reports whether err is, or wraps, a refusal.
 func Is(err error) bool {
 	return errors.As(err, new(refusal))
+}
+
+// Split parts an error's message from its hint, which is "" if it has none.
+func Split(message string) (what, hint string) {
+	what, hint, _ = strings.Cut(message, "\nhint: ")
+	return what, hint
 }

@@ -53,8 +53,8 @@ func (r Run) milestone(e journal.Event) bool {
 	return at%((pass.Of+5)/6) == 0
 }
 
-// Goal is the target, or each skill's, "" if there is none.
-func (r Run) Goal() string {
+// Targets is the target, or each skill's, "" if there is none.
+func (r Run) Targets() string {
 	var targets []string
 	for _, s := range r.Contract.Suite.Skills {
 		if target := r.Contract.TargetOf(s.Name); s.Target != nil || target != nil && len(r.Contract.Suite.Skills) > 1 {

@@ -14,9 +14,9 @@ func (r Run) chain() string {
 	if r.Terms.Play == nil || len(r.Start.Chain.Links)+len(r.Terms.Play.Then) == 0 {
 		return ""
 	}
-	if r.First() == journal.Conductor && r.Followed {
+	if r.First() == journal.Auto && r.Followed {
 		return ""
-	} else if r.First() == journal.Conductor {
+	} else if r.First() == journal.Auto {
 		return strings.Join(r.hopLines(), "\n")
 	}
 	var names []string
@@ -30,14 +30,14 @@ func (r Run) chain() string {
 	return strings.Join(names, " → ")
 }
 
-// A Hop is a run that the conductor chose.
+// A Hop is a run that the orchestrator chose.
 type Hop struct{ Playbook, Run, Status, Why, Result string }
 
 // Hops are those of the run's chain so far, and the run itself if it is one.
 func (r Run) Hops() (hops []Hop) {
-	links := append(slices.Clip(r.Start.Chain.Links), journal.Link{Run: r.Start.Run, Playbook: r.Terms.Playbook(), Status: r.Stage(r.Held), Summary: r.result()})
+	links := append(slices.Clip(r.Start.Chain.Links), journal.Link{Run: r.Start.Run, Playbook: r.Terms.Playbook(), Status: r.Stage(r.Held), Summary: r.Gist()})
 	for i, link := range links {
-		if link.Playbook != journal.Conductor && r.First() == journal.Conductor {
+		if link.Playbook != journal.Auto && r.First() == journal.Auto {
 			hops = append(hops, Hop{link.Playbook, link.Run, link.Status, text.Line(links[i-1].Summary), text.Line(link.Summary)})
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"text/tabwriter"
-	"time"
 
 	"autoresearch/internal/loop"
 	"autoresearch/internal/text"
@@ -23,7 +22,7 @@ func Comparison(out io.Writer, c loop.Comparison) {
 			cost = text.Dollars(*r.USD)
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%.2f (%.2f to %.2f)\t%s\t±%.2f\t%s\t%s\n", text.Head(text.Line(r.Producer), 40), text.Head(text.Line(r.Judge), 40), text.Line(skill),
-			r.Score.Value, r.Score.Low, r.Score.High, gain, r.Spread, text.Duration(time.Duration(r.Seconds*float64(time.Second))), cost)
+			r.Score.Value, r.Score.Low, r.Score.High, gain, r.Spread, Seconds(r.Seconds), cost)
 	}
 	_ = table.Flush() // as with any other line of output
 	fmt.Fprintf(out, "\nSpread is how far a case's score moves between repeats. Time and cost are the producer's, for one case.\nIn all: %s. The outputs are in %s\n",

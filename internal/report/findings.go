@@ -52,13 +52,19 @@ func (r Run) Advice() []journal.Finding {
 	return standing
 }
 
+// The details of a finding that a report sets apart from the rest.
+const (
+	Tier   = "Tier"   // of an idea
+	Output = "Output" // of a reproduction
+)
+
 // Label is the one or two words by which to weigh a finding.
 func Label(f journal.Finding) string {
 	switch {
 	case !f.Stands() || f.Status == journal.Assumed:
 		return f.Status
 	case f.Type == "idea":
-		return f.Detail("Tier")
+		return f.Detail(Tier)
 	case f.Confidence != "" && !slices.ContainsFunc(f.Sources, func(s journal.Source) bool { return !s.Stale }):
 		return f.Confidence + " confidence, stale"
 	case f.Confidence != "":
@@ -144,7 +150,7 @@ func inFull(b *strings.Builder, f journal.Finding) {
 	}
 	var printed string
 	for _, d := range f.Details {
-		if d[0] == "Output" {
+		if d[0] == Output {
 			printed = "It printed:\n\n" + text.Fence(d[1]) + "\n"
 		} else {
 			fact(b, d[0], text.Line(d[1]))

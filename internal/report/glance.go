@@ -24,7 +24,7 @@ type Glance struct {
 	Cost, Error, Need        string
 	Cautions                 []string
 	Gauges                   []Gauge
-	Steps                    []Step
+	Todos                    []Todo
 
 	// For a playbook.
 	HasSteps                      bool
@@ -43,8 +43,8 @@ type Gauge struct {
 	Hit         bool
 }
 
-// A Step is something for the reader to do next.
-type Step struct{ What, Command string }
+// A Todo is something for the reader to do next.
+type Todo struct{ What, Command string }
 
 // Headline fills in the result from its two numbers.
 func (g *Glance) Headline(from, to float64) {
@@ -61,7 +61,7 @@ func (g *Glance) Headline(from, to float64) {
 func (r Run) Glance() Glance {
 	g := Glance{
 		Title: text.Line(r.Contract.Goal), Metric: r.metric(), Direction: r.Start.Metric.Direction, Stage: r.Stage(r.Held), Ending: r.ending(),
-		Result: r.result(), Skills: r.skills(), Claim: r.claim(), Cost: r.cost(), Need: r.need(), Cautions: r.Cautions(), Gauges: r.gauges(),
+		Result: r.Gist(), Skills: r.skills(), Tried: r.tried(), Claim: r.claim(), Cost: r.cost(), Need: r.need(), Cautions: r.Cautions(), Gauges: r.gauges(),
 	}
 	g.Ending = strings.TrimLeft(strings.TrimPrefix(g.Ending, g.Stage), ": ")
 	g.HasSteps, g.Chain, g.Findings = r.Terms.HasSteps(), r.chain(), r.Findings()
@@ -75,9 +75,7 @@ func (r Run) Glance() Glance {
 	if o := r.Outcome(); o != nil {
 		g.Facts = o.Facts
 	}
-	if n := len(r.Done()); n > 0 {
-		g.Tried = text.Count(n, "iteration") + ": " + r.Totals()
-	}
+
 	if r.Finish != nil && r.Finish.Claim != nil && !r.Contract.Votes { // whose claim counts judges, and has no interval
 		g.Interval = r.Finish.Claim
 		g.Headline(g.Interval.Baseline, g.Interval.Result)
@@ -94,11 +92,11 @@ func (r Run) Glance() Glance {
 	if r.Pause != nil {
 		g.Error = text.Plain(r.Pause.Error)
 	}
-	for _, s := range r.nextSteps() {
+	for _, s := range r.todos() {
 		if s.args == "status --watch" {
 			continue // the page does that
 		}
-		g.Steps = append(g.Steps, Step{s.what, text.Visible(r.Command(s.args))})
+		g.Todos = append(g.Todos, Todo{s.what, text.Visible(r.Command(s.args))})
 	}
 	return g
 }
@@ -108,7 +106,7 @@ func (r Run) gauges() (all []Gauge) {
 		all = append(all, Gauge{label, said, min(1, max(0, share)), r.Stop != nil && r.Stop.Reason == reason})
 	}
 	limits, total := r.Contract.Limits, r.Spending.Total
-	if target, base := r.Contract.Metric.Target, r.Baseline.Verdict; r.Goal() != "" && base != nil {
+	if target, base := r.Contract.Metric.Target, r.Baseline.Verdict; r.Targets() != "" && base != nil {
 		best, share := *r.Best().Verdict.Value, *r.Best().Verdict.Value // a skill's score is a share already
 		if target != nil {
 			share = (best - *base.Value) / (target.Value - *base.Value)
@@ -116,7 +114,7 @@ func (r Run) gauges() (all []Gauge) {
 		if r.AtTarget() || math.IsNaN(share) {
 			share = 1
 		}
-		add(journal.StopTarget, "Target", text.Number(best)+" against "+r.Goal(), share)
+		add(journal.StopTarget, "Target", text.Number(best)+" against "+r.Targets(), share)
 	}
 	if done := len(r.Done()); r.limit() != contract.Unlimited && !r.Terms.HasSteps() {
 		add(journal.StopIterations, "Iterations", fmt.Sprintf("%d of %d", done, r.limit()), float64(done)/float64(max(1, r.limit())))
@@ -131,7 +129,7 @@ func (r Run) gauges() (all []Gauge) {
 		add(journal.StopBudget, "Tokens", fmt.Sprintf("%d of %d", total.Tokens(), limits.Tokens), float64(total.Tokens())/float64(limits.Tokens))
 	}
 	if limits.Time > 0 {
-		used := r.RunningTime(r.Held) - time.Duration(r.Terms.FromElapsed*float64(time.Second))
+		used := r.RunningTime(r.Held) - duration(r.Terms.FromElapsed)
 		add(journal.StopTime, "Time", text.Duration(used.Round(time.Second))+" of "+text.Duration(limits.Time), float64(used)/float64(limits.Time))
 	}
 	if limits.Stall != contract.Unlimited && !r.Terms.HasSteps() {

@@ -33,8 +33,8 @@ func (r Run) Evidence() string {
 	var b strings.Builder
 	b.WriteString("These changes were proposed by an agent, and measured and kept by autoresearch.\n\n")
 	for _, f := range [][2]string{
-		{"Result", r.result()}, {"Claim", r.claim()}, {"Skills", r.skills()}, {"Measured by", r.measuredBy()},
-		{"Guards", strings.Join(r.Contract.Guards, "; ")}, {"Tests", r.Contract.Tests}, {"Tried", text.Count(len(r.Done()), "iteration") + ": " + r.Totals()},
+		{"Result", r.Gist()}, {"Claim", r.claim()}, {"Skills", r.skills()}, {"Measured by", r.measuredBy()},
+		{"Guards", strings.Join(r.Contract.Guards, "; ")}, {"Tests", r.Contract.Tests}, {"Tried", r.tried()},
 	} {
 		fact(&b, f[0], f[1])
 	}
@@ -77,10 +77,10 @@ func (r Run) Markdown() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\n", text.Markdown(r.Contract.Goal))
 	fact := func(label, value string) { fact(&b, label, value) }
-	fact("Result", r.result())
+	fact("Result", r.Gist())
 	fact("Claim", r.claim())
 	fact("Skills", r.skills())
-	fact("Target", r.Goal())
+	fact("Target", r.Targets())
 	fact("Run", r.Start.Run+", "+r.ending())
 	if r.Stop != nil {
 		fact("Stop reason", r.Stop.Reason)
@@ -147,7 +147,7 @@ func (r Run) notKept(b *strings.Builder) {
 	if len(others) == 0 {
 		return
 	}
-	fmt.Fprintf(b, "\n## Not kept\n\nOf %s: %s.\n\n<details><summary>Each of them</summary>\n\n", text.Count(len(r.Done()), "iteration"), r.Totals())
+	fmt.Fprintf(b, "\n## Not kept\n\nOf %s.\n\n<details><summary>Each of them</summary>\n\n", r.tried())
 	defer b.WriteString("\n</details>\n")
 	table(b, others, "| Iteration | Hypothesis | "+text.Markdown(r.metric())+" | Why not |\n|--:|---|--:|---|", func(it *journal.Iteration) string {
 		v := it.Verdict
@@ -179,11 +179,11 @@ func (r Run) next(b *strings.Builder) {
 		b.WriteString(need + "\n\n")
 	}
 	b.WriteString("In the project's folder:\n\n")
-	show := step{"Read an iteration's diff, samples and logs", "show N"}
+	show := todo{"Read an iteration's diff, samples and logs", "show N"}
 	if r.Terms.HasSteps() {
 		show.what = "Read a step's log"
 	}
-	for _, s := range append(r.nextSteps(), show) {
+	for _, s := range append(r.todos(), show) {
 		args := s.args
 		if TakesRun(args) && (args != journal.Loop || !r.Terms.HasSteps()) { // the report may be read after later runs
 			args += " --run " + r.Start.Run

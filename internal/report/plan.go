@@ -69,7 +69,7 @@ func Plan(out io.Writer, p *plan.Plan, background bool) {
 		describeRounds(facts, p)
 		facts.add("Linked", describeLinks(p))
 	} else if p.Comparing == nil {
-		describeSearch(facts, p)
+		describeLoop(facts, p)
 	}
 	describeCost(facts, p)
 	where, undo := describeWork(p)
@@ -118,7 +118,7 @@ const shipping = "ship"
 func describeCommands(facts rows, c *contract.Contract) {
 	for _, command := range c.Commands() {
 		if !slices.Contains([]string{"agent", journal.Producer, journal.Judge}, command.Key) && (command.Key != "verify" || c.Play == nil) {
-			facts.add(cmp.Or(map[string]string{"api": "API", "e2e": "End to end"}[command.Key], capital(command.Key)), command.Line)
+			facts.add(cmp.Or(map[string]string{"api": "API", "e2e": "End to end"}[command.Key], Capital(command.Key)), command.Line)
 		}
 	}
 }
@@ -146,7 +146,7 @@ func describeRounds(facts rows, p *plan.Plan) {
 	facts.add("Limits", fmt.Sprintf("%s, and %s at once; each gets %s", rounds, text.Count(c.Parallel, "agent"), text.Duration(c.Limits.Agent)))
 }
 
-func describeSearch(facts rows, p *plan.Plan) {
+func describeLoop(facts rows, p *plan.Plan) {
 	c := p.Contract
 	facts.add("Scope", fmt.Sprintf("%s (%s)", strings.Join(c.Scope, ", "), text.Count(len(p.Scope), "file")))
 	facts.add("Protected", describeProtected(p))
@@ -161,8 +161,6 @@ func describeSearch(facts rows, p *plan.Plan) {
 		facts.add("Search", "wide: it also builds on what was not kept")
 	}
 }
-
-func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 func describeMetric(m contract.Metric) string {
 	s := fmt.Sprintf("%s, to %s", m.Name, m.Direction)
@@ -194,7 +192,7 @@ func roleOf(p *plan.Plan, player plan.Player) string {
 	case p.Suite == nil && player.Role == journal.Researcher:
 		return "Agent"
 	}
-	return capital(player.Role)
+	return Capital(player.Role)
 }
 
 func describeAgent(p *plan.Plan, player plan.Player) string {
@@ -253,8 +251,8 @@ func describeWork(p *plan.Plan) (where, undo string) {
 	}
 	if p.Terms.HasSteps() {
 		return p.Copies, cmp.Or(map[string]string{
-			journal.Conductor: "your files stay as they are until `apply`, but for a contract that plan may add",
-			shipping:          "`ship --rollback`", "plan": "it adds " + contract.File + " and what that measures with, which you can delete",
+			journal.Auto: "your files stay as they are until `apply`, but for a contract that plan may add",
+			shipping:     "`ship --rollback`", "plan": "it adds " + contract.File + " and what that measures with, which you can delete",
 		}[p.Terms.Playbook()], "there is nothing to undo")
 	}
 	if p.Comparing != nil {

@@ -21,8 +21,8 @@ func (r Run) pulse() pulse {
 	parts := []string{r.phase()}
 	if r.Baseline.Verdict != nil {
 		best := "best " + text.Number(*r.Best().Verdict.Value)
-		if goal := r.Goal(); goal != "" {
-			best += ", target " + text.Line(goal)
+		if target := r.Targets(); target != "" {
+			best += ", target " + text.Line(target)
 		}
 		parts = append(parts, best)
 	}
@@ -33,7 +33,7 @@ func (r Run) pulse() pulse {
 	if r.Stop != nil {
 		return p
 	}
-	after := func(seconds float64) time.Time { return r.Updated.Add(time.Duration(seconds * float64(time.Second))) }
+	after := func(seconds float64) time.Time { return r.Updated.Add(duration(seconds)) }
 	if limit := r.Contract.Limits.Time; limit > 0 {
 		p.deadline = after(r.Terms.FromElapsed + limit.Seconds() - r.Elapsed)
 	}

@@ -4,7 +4,6 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -67,18 +66,6 @@ func (r Run) ordinal(n int) string {
 	return fmt.Sprintf("%d/%d", n, r.limit())
 }
 
-// percent is a change as a share of where it started, "" from zero.
-func percent(from, change float64) string {
-	if from == 0 {
-		return ""
-	}
-	share := 100 * change / math.Abs(from)
-	if share != 0 && math.Abs(share) < 0.1 {
-		return fmt.Sprintf("%+.1g%%", share)
-	}
-	return fmt.Sprintf("%+.1f%%", share)
-}
-
 // movement is "52.1 → 44 (-15.5%)".
 func (r Run) movement(from, to float64) string {
 	s := text.Number(from) + " → " + text.Number(to)
@@ -88,8 +75,8 @@ func (r Run) movement(from, to float64) string {
 	return s
 }
 
-// result is what the run has to show, in a sentence.
-func (r Run) result() string {
+// Gist is what the run has to show, in a sentence.
+func (r Run) Gist() string {
 	switch {
 	case r.Outcome() != nil:
 		return text.Line(r.Outcome().Summary)
@@ -122,8 +109,13 @@ func (r Run) result() string {
 	return r.metric() + " " + r.movement(claim.Baseline, claim.Result)
 }
 
-// Gist is its result, for a list of runs.
-func (r Run) Gist() string { return r.result() }
+// tried counts the iterations by their outcomes, "" if there are none.
+func (r Run) tried() string {
+	if len(r.Done()) == 0 {
+		return ""
+	}
+	return text.Count(len(r.Done()), "iteration") + ": " + r.Totals()
+}
 
 // Cautions are what a person should look into before believing the result.
 func (r Run) Cautions() []string {
@@ -171,11 +163,7 @@ func (r Run) claim() string {
 	} else if c.Low == c.High {
 		gain = "exactly " + text.Number(c.Gain)
 	}
-	finding := "confirmed"
-	if !c.Confirmed {
-		finding = "no gain shown"
-	}
-	return fmt.Sprintf("%s: a gain of %s in %s of each version on %s", finding, gain, strings.Replace(r.samples(c.Samples), " ", " fresh ", 1), r.set(c.On))
+	return fmt.Sprintf("%s: a gain of %s in %s of each version on %s", shown(c), gain, strings.Replace(r.samples(c.Samples), " ", " fresh ", 1), r.set(c.On))
 }
 
 // ending says where the run stands, or why it stopped.
@@ -199,8 +187,8 @@ func (r Run) ending() string {
 	if r.Stop.Reason == journal.StopDone {
 		took := r.RunningTime(false)
 		for _, link := range r.Start.Chain.Links {
-			if r.Terms.Playbook() == journal.Conductor { // it speaks for them all
-				took += time.Duration(link.Seconds * float64(time.Second))
+			if r.Terms.Playbook() == journal.Auto { // it speaks for them all
+				took += duration(link.Seconds)
 			}
 		}
 		return "finished after " + text.Duration(took)

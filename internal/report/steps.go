@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"time"
 
 	"autoresearch/internal/journal"
 	"autoresearch/internal/text"
@@ -38,7 +37,7 @@ func (r Run) Document() any {
 func (r Run) StepLine(n int) Line {
 	s := r.Steps[n-1]
 	return Line{
-		N: n, ID: fmt.Sprint(n), Outcome: s.Status, Value: text.Duration(time.Duration(s.Seconds * float64(time.Second))),
+		N: n, ID: fmt.Sprint(n), Outcome: s.Status, Value: Seconds(s.Seconds),
 		Words: text.Head(text.Line(strings.TrimSuffix(s.Title+": "+s.Detail, ": ")), 300), Failed: s.Status == journal.StepFailed,
 	}
 }
@@ -88,7 +87,7 @@ func (r Run) stepsTSV() []byte {
 func (r Run) stepsMarkdown() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\n", text.Markdown(r.Contract.Goal))
-	for _, f := range append([][2]string{{"Result", r.result()}, {"Found", r.leading()}, {"Run", r.Start.Run + ", " + r.ending()}}, r.stepFacts()...) {
+	for _, f := range append([][2]string{{"Result", r.Gist()}, {"Found", r.leading()}, {"Run", r.Start.Run + ", " + r.ending()}}, r.stepFacts()...) {
 		fact(&b, f[0], f[1])
 	}
 	fact(&b, "Prompts", overridden(r.Terms))

@@ -26,7 +26,7 @@ func (r rows) add(label, value string) {
 func (r Run) Summary(out io.Writer) {
 	r.Ending(out)
 	fmt.Fprintln(out)
-	for _, s := range r.nextSteps() {
+	for _, s := range r.todos() {
 		fmt.Fprintf(out, "%-20s %s\n", text.Line(s.what)+":", bold.Render(text.Visible(r.Command(s.args))))
 	}
 }
@@ -39,7 +39,7 @@ func (r Run) Ending(out io.Writer) {
 	}
 	fmt.Fprintf(out, "%s %s\n", bold.Render(text.Line(name)), r.ending())
 	if r.Terms.HasSteps() {
-		facts := append([][2]string{{"Result", r.result()}, {"Found", r.listFindings(8)}}, r.stepFacts()...)
+		facts := append([][2]string{{"Result", r.Gist()}, {"Found", r.listFindings(8)}}, r.stepFacts()...)
 		if r.Pause != nil {
 			facts = append(facts, [2]string{"Error", text.Plain(r.Pause.Error)})
 		}
@@ -47,13 +47,11 @@ func (r Run) Ending(out io.Writer) {
 		return
 	}
 	facts, flight := rows{out, 7}, r.Flight()
-	facts.add("Result", r.result())
+	facts.add("Result", r.Gist())
 	facts.add("Claim", r.claim())
 	facts.add("Skills", r.skills())
-	facts.add("Target", r.Goal())
-	if n := len(r.Done()); n > 0 {
-		facts.add("Tried", text.Count(n, "iteration")+": "+r.Totals())
-	}
+	facts.add("Target", r.Targets())
+	facts.add("Tried", r.tried())
 	facts.add("Left", r.listFindings(8))
 	facts.add("Chain", r.chain())
 	facts.add("Open", flight.Iterations)

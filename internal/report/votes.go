@@ -19,9 +19,5 @@ func (r Run) votesWon() string {
 }
 
 func closingVote(c *journal.Claim) string {
-	finding := "confirmed"
-	if !c.Confirmed {
-		finding = "no gain shown"
-	}
-	return fmt.Sprintf("%s: in a fresh blind vote, %g of %d judges preferred the result, and %g the baseline", finding, c.Result, c.Samples, c.Baseline)
+	return fmt.Sprintf("%s: in a fresh blind vote, %g of %d judges preferred the result, and %g the baseline", shown(c), c.Result, c.Samples, c.Baseline)
 }

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"autoresearch/internal/plan"
 	"autoresearch/internal/screen"
 	"autoresearch/internal/text"
 )
-
-// approvals is how the path of their folder ends.
-const approvals = "autoresearch/approved"
 
 // guard judges a tool before it is used.
 func (e Event) guard(maxLines int) (*Reply, error) {
@@ -45,14 +43,14 @@ func (e Event) guard(maxLines int) (*Reply, error) {
 		return decide(ask, "%s.", findings[0].Reason), nil
 	case slices.ContainsFunc(calls, func(c call) bool { return c.ships }):
 		return decide(ask, "this pushes, publishes or deploys. Only the user can allow that."), nil
-	case slices.ContainsFunc(calls, func(c call) bool { return c.yes }) || strings.Contains(e.Input.Command, approvals):
+	case slices.ContainsFunc(calls, func(c call) bool { return c.yes }) || strings.Contains(e.Input.Command, plan.Approvals):
 		return decide(ask, "this approves a plan, whose commands then run unattended. Only the user can allow that."), nil
 	}
 	return nil, nil
 }
 
 func guardEdit(path string) *Reply {
-	if strings.HasSuffix(filepath.Dir(path), "/"+approvals) {
+	if strings.HasSuffix(filepath.Dir(path), "/"+plan.Approvals) {
 		return decide(deny, "only the user approves a plan.")
 	}
 	r := openAround(filepath.Dir(path))

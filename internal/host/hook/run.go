@@ -10,7 +10,6 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/plan"
 	"autoresearch/internal/text"
-	"autoresearch/internal/workspace"
 )
 
 // A run is one that is open for tries.
@@ -53,11 +52,9 @@ func (r *run) command(step string) string {
 
 // changedLines counts the lines that a try would add and remove.
 func (r *run) changedLines() (int, error) {
-	project, err := workspace.Outside(r.project), error(nil)
-	if !r.Start.Private {
-		if project, err = workspace.Find(r.project); err != nil {
-			return 0, err
-		}
+	project, err := plan.OpenProject(r.project, r.State)
+	if err != nil {
+		return 0, err
 	}
 	defer project.Close()
 	best := r.Best().Version()

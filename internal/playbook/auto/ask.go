@@ -14,7 +14,7 @@ import (
 	"autoresearch/internal/text"
 )
 
-// ask has the user, or else an agent, place a goal that the rules cannot. The conductor then begins again, with a plan to approve.
+// ask has the user, or else an agent, place a goal that the rules cannot. The orchestrator then begins again, with a plan to approve.
 func ask(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
 	var list strings.Builder
 	for i, a := range archetypes {
@@ -55,7 +55,7 @@ func ask(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
 		}, nil
 	}
 	return journal.Outcome{
-		Status: journal.Complete, Summary: "it is of the kind " + name, Then: []string{journal.Conductor}, Gives: journal.Flags{"archetype": {name}, placedBy: {by}},
+		Status: journal.Complete, Summary: "it is of the kind " + name, Then: []string{journal.Auto}, Gives: journal.Flags{"archetype": {name}, placedBy: {by}},
 	}, nil
 }
 

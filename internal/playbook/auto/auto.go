@@ -21,7 +21,7 @@ import (
 
 // Definition is `auto`.
 var Definition = &playbook.Definition{
-	Name: journal.Conductor, Argument: "GOAL", Short: "Say what you want; it chains playbooks until a check says that the goal is met",
+	Name: journal.Auto, Argument: "GOAL", Short: "Say what you want; it chains playbooks until a check says that the goal is met",
 	Example: "  autoresearch auto \"the nightly build is broken\"\n  autoresearch auto \"add CSV export to the reports\" --budget-usd 10 --ship\n  autoresearch auto \"harden the upload endpoint\" --dry-run",
 	Flags: []playbook.Flag{
 		{Name: "dry-run", Usage: "print the plan, and call and run nothing", Switch: true},
@@ -57,7 +57,7 @@ func place(r *playbook.Request) (intent.Placing, error) {
 	return intent.Placing{Archetype: named, Because: cmp.Or(r.Flags.One(placedBy), "you said so")}, nil
 }
 
-// placedBy is a flag that the conductor gives itself, along with an archetype that the rules could not find.
+// placedBy is a flag that the orchestrator gives itself, along with an archetype that the rules could not find.
 const placedBy = "placed-by"
 
 func prepare(r *playbook.Request) (s playbook.Setup, err error) {

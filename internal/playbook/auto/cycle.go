@@ -6,19 +6,20 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"autoresearch/internal/analysis"
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
 	"autoresearch/internal/playbook"
+	question "autoresearch/internal/playbook/probe"
+	gate "autoresearch/internal/playbook/regression"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/results"
 	"autoresearch/internal/text"
 )
 
-// A cycle is one of the conductor's runs.
+// A cycle is one of the orchestrator's runs.
 type cycle struct {
 	*playbook.Play
 	past
@@ -97,9 +98,9 @@ func (c *cycle) begin(a archetype, replanned bool) (r Reading) {
 	r = Reading{
 		Failed: link.Status == journal.Failed || link.Status == journal.Partial, Spent: c.hop.Stop.Reason == journal.StopBudget,
 		Grave: c.take(c.Move.Hop, findings), Changed: len(c.hop.Kept) > 0,
-		NoBaseline: verdict == "BASELINE_UNAVAILABLE", Obsolete: verdict == "OBSOLETE" || c.State.Obsolete && !replanned,
+		NoBaseline: verdict == gate.Unavailable, Obsolete: verdict == question.Obsolete || c.State.Obsolete && !replanned,
 	}
-	if r.Unstable = verdict == "UNSTABLE"; r.Failed {
+	if r.Unstable = verdict == gate.Unstable; r.Failed {
 		c.Trouble, c.Requirements = link.Summary+whyOf(c.hop.Outcome()), requirements
 		return r
 	}
@@ -115,10 +116,10 @@ func (c *cycle) begin(a archetype, replanned bool) (r Reading) {
 		} else if review.Complete {
 			c.Reviewed = base.Files
 		}
-	case verdict == "STABLE":
+	case verdict == gate.Stable:
 		c.Stable = base.Files
 	}
-	c.Revised = c.Revised || verdict == "REVISED"
+	c.Revised = c.Revised || verdict == question.Revised
 	if replanned {
 		c.Gain, c.Measured = nil, measurement{}
 	}
@@ -128,7 +129,7 @@ func (c *cycle) begin(a archetype, replanned bool) (r Reading) {
 // whyOf is the reason that a hop which failed has given, to follow its summary.
 func whyOf(o *journal.Outcome) string {
 	if o != nil {
-		if i := slices.IndexFunc(o.Facts, func(fact [2]string) bool { return fact[0] == "Why" }); i >= 0 {
+		if i := slices.IndexFunc(o.Facts, func(fact [2]string) bool { return fact[0] == playbook.Why }); i >= 0 {
 			return ": " + text.Head(o.Facts[i][1], 500)
 		}
 	}
@@ -147,7 +148,7 @@ func (c *cycle) decide() {
 			if c.Move.For == forGaps {
 				c.Untested, c.Gaps = append(c.Untested, c.Gaps...), nil
 			}
-			c.Trouble, _, _ = strings.Cut(obstacle.Error(), "\n")
+			c.Trouble, _ = refuse.Split(obstacle.Error())
 			r = Reading{Failed: true, Left: r.Left, Holds: r.Holds, Size: r.Size, HighImpact: r.HighImpact, Obsolete: r.Obsolete, Gaps: len(c.Gaps) > 0}
 		} else {
 			return
@@ -170,8 +171,8 @@ func (c *cycle) obstacle() error {
 			return fmt.Errorf("%s is no longer the contract that was approved", contract.File)
 		}
 	}
-	link := playbook.Link{Play: journal.Play{Name: c.Move.Hop, Flags: c.Terms.Play.Flags, Own: c.gives(), Then: []string{journal.Conductor}}, From: c.Start.Base}
-	link.Chain = journal.Chain{Links: append(slices.Clip(c.Start.Chain.Links), journal.Link{Playbook: journal.Conductor}), Findings: c.handOn(c.predicate)}
+	link := playbook.Link{Play: journal.Play{Name: c.Move.Hop, Flags: c.Terms.Play.Flags, Own: c.gives(), Then: []string{journal.Auto}}, From: c.Start.Base}
+	link.Chain = journal.Chain{Links: append(slices.Clip(c.Start.Chain.Links), journal.Link{Playbook: journal.Auto}), Findings: c.handOn(c.predicate)}
 	_, err := c.Library.Plan(c.Project, link)
 	return err
 }

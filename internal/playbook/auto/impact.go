@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"autoresearch/internal/contract"
-	"autoresearch/internal/git"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loc"
 	"autoresearch/internal/loop"
 	"autoresearch/internal/measure"
+	"autoresearch/internal/playbook"
 	"autoresearch/internal/playbook/inquiry"
 	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
@@ -118,7 +118,7 @@ func (c *cycle) findGaps(ctx context.Context, edits []edit) error {
 		var unnoticed bool
 		unnoticed, err = loop.Step(c.Stage, fmt.Sprint("gap-", i+1), "See whether a test runs "+e.name, func(step *journal.Step) (_ bool, err error) {
 			broken := t
-			if broken.Version, err = c.Project.With(t.Version, []workspace.File{{Path: e.name, Mode: git.Executable, Data: []byte("(( broken on purpose }\n")}}, "Break a file"); err != nil {
+			if broken.Version, err = c.Project.With(t.Version, []workspace.File{playbook.Broken(e.name)}, "Break a file"); err != nil {
 				return false, err
 			}
 			all, err := c.CheckAll(ctx, step, broken)

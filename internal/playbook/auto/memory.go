@@ -10,7 +10,7 @@ import (
 	"autoresearch/internal/playbook/inquiry"
 )
 
-// A memory is what one of the conductor's runs leaves for the next, as the result of its last step.
+// A memory is what one of the orchestrator's runs leaves for the next, as the result of its last step.
 type memory struct {
 	State State
 	Move  Move // that it chose
@@ -37,7 +37,7 @@ type memory struct {
 
 const decideStep = "decide"
 
-// The past is what a chain holds for the conductor.
+// The past is what a chain holds for the orchestrator.
 type past struct {
 	memory
 	predicate predicate
@@ -45,7 +45,7 @@ type past struct {
 }
 
 func recall(project string, chain journal.Chain) (p past, err error) {
-	last, err := playbook.Latest(project, chain, journal.Conductor)
+	last, err := playbook.Latest(project, chain, journal.Auto)
 	if last == nil {
 		return p, err
 	}
@@ -55,7 +55,7 @@ func recall(project string, chain journal.Chain) (p past, err error) {
 			return p, err
 		}
 	}
-	if link := chain.Links[len(chain.Links)-1]; link.Playbook != journal.Conductor {
+	if link := chain.Links[len(chain.Links)-1]; link.Playbook != journal.Auto {
 		p.hop, err = journal.Read(journal.RunFolder(project, link.Run))
 	}
 	return p, err

@@ -16,7 +16,7 @@ func (c *cycle) outcome(a archetype) journal.Outcome {
 	if m.Ending == "" {
 		return journal.Outcome{
 			Status: journal.Complete, Summary: fmt.Sprintf("%s; next is %s, since %s", c.standing(), m.Hop, m.Why),
-			Findings: c.handOn(c.predicate), Then: []string{m.Hop, journal.Conductor}, Gives: c.gives(),
+			Findings: c.handOn(c.predicate), Then: []string{m.Hop, journal.Auto}, Gives: c.gives(),
 		}
 	}
 	trouble := "Because"

@@ -17,7 +17,7 @@ import (
 	"autoresearch/internal/text"
 )
 
-// A predicate is what the user approves: when the goal counts as met. It is pinned in each of the conductor's runs, and the next takes it from there.
+// A predicate is what the user approves: when the goal counts as met. It is pinned in each of the orchestrator's runs, and the next takes it from there.
 type predicate struct {
 	Archetype  string            `json:"archetype"`
 	Says       string            `json:"says,omitempty"` // "" until it is derived
@@ -135,7 +135,7 @@ func (p predicate) reviewsOnly() bool { return p.Archetype == intent.Harden && p
 // covers extends an approval to the hops, for as long as the predicate is the same.
 func covers(approved, link journal.Terms) bool {
 	switch link.Playbook() {
-	case journal.Conductor:
+	case journal.Auto:
 		return link.Play.Pinned == approved.Play.Pinned
 	case run:
 		return link.Contract == pinned(approved).Contract

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"autoresearch/internal/contract"
-	"autoresearch/internal/git"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
 	"autoresearch/internal/playbook"
 	"autoresearch/internal/playbook/inquiry"
+	"autoresearch/internal/report"
 	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
 )
@@ -44,7 +44,7 @@ func (d *debugging) lead(e experiment) inquiry.Lead {
 	switch why := playbook.Refused(f); {
 	case !d.Code.Cite(&f, e.Citation):
 	case e.Trouble != "":
-		inquiry.Rule(&f, journal.Inconclusive, "%s", e.Trouble)
+		inquiry.Rule(&f, journal.Inconclusive, "Its files were not taken: %s.", e.Trouble)
 	case f.Reproduction == "" || strings.TrimSpace(e.Expect) == "":
 		inquiry.Rule(&f, journal.Inconclusive, "It has no reproduction, or does not say what that prints.")
 	case why != "" || len(f.Reproduction) > 4000:
@@ -71,7 +71,7 @@ func (d *debugging) check(ctx context.Context, f *journal.Finding, e experiment)
 	if err != nil {
 		return err
 	}
-	switch f.Details = append(f.Details, [2]string{"Output", first.Output}); {
+	switch f.Details = append(f.Details, [2]string{report.Output, first.Output}); {
 	case first.Passed:
 		inquiry.Rule(f, journal.Disproven, "Its reproduction passed on a clean copy.")
 	case !first.Ran:
@@ -109,7 +109,7 @@ func (d *debugging) check(ctx context.Context, f *journal.Finding, e experiment)
 		inquiry.Rule(f, journal.Inconclusive, "It prints %q, as a test does that is itself broken, and no trial change shows that it can pass.", slip)
 		return nil
 	}
-	blind, err := run("blind", "Run it with "+cited+" broken", workspace.File{Path: cited, Mode: git.Executable, Data: []byte("(( broken on purpose }\n")})
+	blind, err := run("blind", "Run it with "+cited+" broken", playbook.Broken(cited))
 	if err != nil {
 		return err
 	}

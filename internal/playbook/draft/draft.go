@@ -169,8 +169,8 @@ func (d draft) filesWith(c *contract.Contract) []workspace.File {
 	return append(slices.Clip(d.Files), workspace.File{Path: contract.File, Mode: git.Regular, Data: []byte(c.Source)})
 }
 
-// find returns a draft that works, or nil and the trial of the last.
-func (w *drafting) find(ctx context.Context) (_ *draft, last trial, err error) {
+// find returns a draft that works, or nil and the checkup of the last.
+func (w *drafting) find(ctx context.Context) (_ *draft, last checkup, err error) {
 	p := w.Play
 	if w.Request, err = playbook.Read(p.Project, p.Flags, nil); err != nil {
 		return nil, last, err
@@ -203,13 +203,13 @@ func (w *drafting) find(ctx context.Context) (_ *draft, last trial, err error) {
 
 func failed(why string) journal.Outcome {
 	return journal.Outcome{
-		Status: journal.Failed, Summary: "No draft worked, so nothing was written", Facts: [][2]string{{"Why", why}},
+		Status: journal.Failed, Summary: "No draft worked, so nothing was written", Facts: [][2]string{{playbook.Why, why}},
 		Next: [][2]string{{"Write one yourself", "init"}},
 	}
 }
 
 // adopt puts a draft that works into the checkout, and into the version that the next link starts from.
-func (w *drafting) adopt(d draft, t trial) (journal.Outcome, error) {
+func (w *drafting) adopt(d draft, t checkup) (journal.Outcome, error) {
 	c, err := scaffold.Contract(d.Answers)
 	if err != nil {
 		return journal.Outcome{}, err

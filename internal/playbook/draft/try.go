@@ -4,50 +4,50 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strings"
 
 	"autoresearch/internal/journal"
 	"autoresearch/internal/loop"
 	"autoresearch/internal/plan"
+	"autoresearch/internal/refuse"
 	"autoresearch/internal/scaffold"
 	"autoresearch/internal/text"
 )
 
-// A trial is what `check` finds of a draft.
-type trial struct {
+// A checkup is what `check` finds of a draft.
+type checkup struct {
 	loop.Checkup
 	Warnings []string
 	Trouble  string // "" if it works
 }
 
-func (t *trial) Recorded(*journal.State, journal.Event) {}
-func (t *trial) Warn(message string)                    { t.Warnings = append(t.Warnings, message) }
+func (t *checkup) Recorded(*journal.State, journal.Event) {}
+func (t *checkup) Warn(message string)                    { t.Warnings = append(t.Warnings, message) }
 
 // noisy is the share of the metric beyond which few real gains could be told from luck.
 const noisy = 0.2
 
 // try really runs a draft's commands, on the project with the draft's files.
-func (w *drafting) try(ctx context.Context, n int, d draft) (trial, error) {
-	return loop.Step(w.Stage, fmt.Sprint("try-", n), "Try the draft", func(step *journal.Step) (t trial, err error) {
+func (w *drafting) try(ctx context.Context, n int, d draft) (checkup, error) {
+	return loop.Step(w.Stage, fmt.Sprint("try-", n), "Try the draft", func(step *journal.Step) (t checkup, err error) {
 		p, fault := w.planOf(d)
 		if fault == nil && !p.Confined() && n > 0 { // nothing else stands between a model's commands and the machine
 			if err := w.Trust(ctx, p); err != nil {
 				return t, err
 			}
 		}
-		var checkup *loop.Checkup
+		var found *loop.Checkup
 		if fault == nil {
-			checkup, fault = loop.Check(ctx, p, &t)
+			found, fault = loop.Check(ctx, p, &t)
 		}
 		switch {
 		case ctx.Err() != nil:
 			return t, context.Cause(ctx)
 		case fault != nil:
 			t.Trouble = w.Secrets.String(text.Ends(text.Plain(fault.Error()), 4000))
-		case checkup.Blind:
+		case found.Blind:
 			t.Trouble = "verify gave its usual number when every file in scope was broken, so it does not measure them"
 		default:
-			t.Checkup, step.Detail = *checkup, fmt.Sprintf("%s is %s", d.Metric, text.Number(checkup.Value))
+			t.Checkup, step.Detail = *found, fmt.Sprintf("%s is %s", d.Metric, text.Number(found.Value))
 			if target := p.Contract.Metric.Target; target != nil && target.Holds(t.Value) {
 				t.Warn("the target is already met")
 			} else if t.Detectable > noisy*math.Abs(t.Value) {
@@ -55,9 +55,8 @@ func (w *drafting) try(ctx context.Context, n int, d draft) (trial, error) {
 			}
 			return t, nil
 		}
-		step.Status = journal.StepFailed
-		first, _, _ := strings.Cut(t.Trouble, "\n")
-		step.Detail = strings.TrimSuffix(first, "; the end of its output:")
+		what, _ := refuse.Split(t.Trouble)
+		step.Status, step.Detail = journal.StepFailed, text.Head(text.Line(what), 300)
 		return t, nil
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"autoresearch/internal/contract"
-	"autoresearch/internal/git"
 	"autoresearch/internal/playbook"
 	"autoresearch/internal/scaffold"
 	"autoresearch/internal/screen"
@@ -17,11 +16,8 @@ import (
 	"autoresearch/internal/workspace"
 )
 
-// What an agent may add to the project, which a person has to be able to read.
-const (
-	mostFiles = 10
-	mostBytes = 256 << 10
-)
+// mostBytes is how much a draft may add to the project.
+const mostBytes = 256 << 10
 
 // vet makes a draft of an answer, and says what keeps it from being tried.
 func (w *drafting) vet(a answer, before *draft, changes []workspace.File) (_ *draft, trouble string) {
@@ -35,7 +31,7 @@ func (w *drafting) vet(a answer, before *draft, changes []workspace.File) (_ *dr
 	if before != nil {
 		changes = slices.Concat(changes, before.Files)
 	}
-	if trouble = w.takeFiles(&d, a.Files, changes); trouble != "" {
+	if d.Files, trouble = playbook.NewFiles(a.Files, changes, w.exists, w.Secrets, mostBytes); trouble != "" {
 		return &d, trouble
 	}
 	w.protect(&d)
@@ -60,29 +56,9 @@ func (w *drafting) vet(a answer, before *draft, changes []workspace.File) (_ *dr
 	return &d, w.screen(d)
 }
 
-// takeFiles takes only those that the answer names, since a build leaves others lying about.
-func (w *drafting) takeFiles(d *draft, names []string, changes []workspace.File) (trouble string) {
-	size := 0
-	for _, name := range names {
-		name = path.Clean(name)
-		i := slices.IndexFunc(changes, func(f workspace.File) bool { return f.Path == name })
-		_, absent := os.Lstat(filepath.Join(w.Play.Project.Dir, name))
-		switch {
-		case absent == nil && i < 0, slices.ContainsFunc(d.Files, func(f workspace.File) bool { return f.Path == name }):
-			continue
-		case absent == nil || name == contract.File:
-			return name + " is the project's own, and must stay as it is; put what you need in a new file"
-		case i < 0 || !filepath.IsLocal(name) || changes[i].Mode != git.Regular && changes[i].Mode != git.Executable:
-			return "files: there is no new file " + name + " that git would track"
-		case w.Secrets.Contains(changes[i].Data):
-			return name + " holds a secret"
-		}
-		if size += len(changes[i].Data); size > mostBytes || len(d.Files) == mostFiles {
-			return fmt.Sprintf("files: at most %d, of %d bytes in all; have the script generate its data", mostFiles, mostBytes)
-		}
-		d.Files = append(d.Files, changes[i])
-	}
-	return ""
+func (w *drafting) exists(name string) bool {
+	_, err := os.Lstat(filepath.Join(w.Play.Project.Dir, name))
+	return err == nil
 }
 
 // protect covers what the agent wrote and, since the key then replaces the default, the tests; unless those are what is to change.

@@ -39,7 +39,7 @@ func prepare(r *playbook.Request) (playbook.Setup, error) {
 	named := slices.ContainsFunc(kinds, func(kind toolchain.Kind) bool {
 		return len(r.Flags[string(kind)]) > 0 && r.Flags.One(string(kind)) != "none"
 	})
-	afterGate, verify := slices.Contains(r.Before, "regression") && !slices.Contains(r.Before, journal.Conductor), r.Flags["verify"]
+	afterGate, verify := slices.Contains(r.Before, "regression") && !slices.Contains(r.Before, journal.Auto), r.Flags["verify"]
 	if slices.Contains(r.Before, "plan") || slices.Contains(r.Before, journal.Loop) { // it was the metric's
 		verify = nil
 	}

@@ -13,11 +13,12 @@ import (
 	"autoresearch/internal/playbook/inquiry"
 	"autoresearch/internal/prompt"
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/report"
 )
 
 const (
 	ideaType  = "idea"
-	tier      = "Tier"
+	tier      = report.Tier
 	restsOn   = "Rests on"
 	mustHave  = "must-have"
 	mostIdeas = 12

@@ -42,8 +42,8 @@ func Prepare(r *playbook.Request, t Terms) (s playbook.Setup, err error) {
 		return s, refuse.Errorf("--member is given %d times, and there are %d seats\nhint: leave some out", len(members), len(t.Seats))
 	}
 	for _, member := range members {
-		if _, err := contract.ParseAgent(member); err != nil {
-			return s, refuse.Errorf("--member%s", strings.TrimPrefix(err.Error(), "--agent"))
+		if _, err := contract.ParseAgentOf("--"+Member.Name, member); err != nil {
+			return s, err
 		}
 	}
 	if len(members) > 0 {

@@ -76,7 +76,7 @@ func (r *review) conclude(flags journal.Flags) (journal.Outcome, error) {
 		o.Summary += fmt.Sprintf("; %s gave no review", text.Count(absent, "reviewer"))
 	}
 	if r.Count(journal.Confirmed) > 0 {
-		o.Next = [][2]string{{"Mend them", "fix --from " + text.Shell(r.Path("handoff.json"))}}
+		o.Next = playbook.ToFix(r.Stage, "Mend them")
 	}
 	var dissent []string
 	for _, f := range r.Findings {

@@ -20,6 +20,13 @@ const (
 	obsolete  = "obsolete"
 )
 
+// The verdicts on the requirements as a whole.
+const (
+	Confirmed = "CONFIRMED"
+	Revised   = "REVISED"
+	Obsolete  = "OBSOLETE"
+)
+
 // lastProbe returns the latest that has constraints, of those on the topic if there are any.
 func lastProbe(project, topic string) (*journal.State, error) {
 	found := func(s *journal.State) bool {
@@ -65,11 +72,11 @@ func (m marks) verdict() string {
 	case len(m) == 0:
 		return ""
 	case 2*len(m.with(obsolete)) > len(m):
-		return strings.ToUpper(obsolete)
+		return Obsolete
 	case len(m.with(confirmed)) < len(m):
-		return strings.ToUpper(revised)
+		return Revised
 	}
-	return strings.ToUpper(confirmed)
+	return Confirmed
 }
 
 func (m marks) facts() [][2]string {

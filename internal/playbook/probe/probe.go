@@ -88,7 +88,7 @@ func play(ctx context.Context, p *playbook.Play) (o journal.Outcome, err error) 
 	o.Summary = fmt.Sprintf("%s, of which %d assumed; %s", text.Count(len(constraints), constraint), w.Count(journal.Assumed), text.Count(len(standing)-len(constraints), conflict))
 	if slices.Contains(p.Terms.Play.Then, "plan") {
 		o.Facts = append(o.Facts, [2]string{"Draft", "left to plan, later in the chain"})
-	} else if len(constraints) > 0 && !slices.Contains(p.Terms.Play.Then, journal.Conductor) {
+	} else if len(constraints) > 0 && !slices.Contains(p.Terms.Play.Then, journal.Auto) {
 		facts, file, err := w.draft(ctx, standing)
 		if err != nil {
 			return o, err

@@ -113,7 +113,7 @@ func (c *contest) conclude() (journal.Outcome, error) {
 		o.Summary = standing + ": " + c.Findings[0].Summary
 		if objections := slices.DeleteFunc(c.Confirmed(), func(f journal.Finding) bool { return f.Advice }); len(objections) > 0 {
 			o.Summary += fmt.Sprintf(" (%s to the code: %s)", text.Count(len(objections), "objection"), inquiry.BySeverity(objections))
-			o.Next = [][2]string{{"Mend them", "fix --from " + text.Shell(c.Path("handoff.json"))}}
+			o.Next = playbook.ToFix(c.Stage, "Mend them")
 		}
 	}
 	for _, fact := range [][2]string{{"Votes", strings.Join(c.votes[max(0, len(c.votes)-within):], "\n")}, {"Dissent", strings.Join(c.dissent, "\n")}} {

@@ -10,8 +10,8 @@ import (
 
 const uncommitted = "uncommitted"
 
-// bisect returns the first commit after the base at which a trial is not good. The regressions of a command share their trials.
-func (g *Gate) bisect(ctx context.Context, c journal.Command, key string, tried map[string]*side, good func(trial) bool) (string, error) {
+// bisect returns the first commit after the base at which a run is not good. The regressions of a command share their runs.
+func (g *Gate) bisect(ctx context.Context, c journal.Command, key string, tried map[string]*side, good func(testRun) bool) (string, error) {
 	listed, err := g.Project.Git().Run("rev-list", "--reverse", "--topo-order", "--first-parent", g.Head.Commit, "^"+g.Base.Commit)
 	if err != nil {
 		return "", err
@@ -29,7 +29,7 @@ func (g *Gate) bisect(ctx context.Context, c journal.Command, key string, tried 
 				return "", err
 			}
 		}
-		if good(s.trials[0]) {
+		if good(s.runs[0]) {
 			commits = commits[i+1:]
 		} else {
 			commits = commits[:i+1]

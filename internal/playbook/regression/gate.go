@@ -54,6 +54,7 @@ type Dimension struct {
 	Worse  []string `json:"worse"`
 	Score  *float64 `json:"score"`
 	broken bool     // the base cannot run it
+	idle   bool     // there was nothing for it to run
 }
 
 // A Result is the gate's answer, as --json has it.
@@ -102,7 +103,7 @@ func (g *Gate) Run(ctx context.Context) (*Result, error) {
 		if r.Dimensions = append(r.Dimensions, d); kind.run == nil {
 			g.flakiness(d)
 		} else if len(g.Lines(kind.key)) == 0 {
-			d.Why = "no command was named or found"
+			d.idle, d.Why = true, "no command was named or found"
 		}
 		for i, c := range g.Lines(kind.key) {
 			if err := kind.run(g, ctx, d, c, fmt.Sprint(kind.key, "-", i+1)); err != nil {
@@ -182,7 +183,7 @@ func (r *Result) Outcome() (o journal.Outcome, err error) {
 	for i, d := range r.Dimensions {
 		said := fmt.Sprintf("%d of %d worse", len(d.Worse), d.Items)
 		switch title := dimensions[i].title; {
-		case !d.Ran && !d.broken && strings.HasPrefix(d.Why, "no "):
+		case !d.Ran && !d.broken && d.idle:
 			idle = append(idle, title)
 		case !d.Ran:
 			fact(title, "did not run: "+d.Why)

@@ -63,7 +63,7 @@ func (g *Gate) byNumber(ctx context.Context, d *Dimension, c journal.Command, ke
 	const base, change = "base", "change"
 	changed, err := g.changedPackages()
 	if err != nil || c.Line == goBenchmarks && changed == nil {
-		d.Why = "no Go package has changed"
+		d.idle, d.Why = true, "no Go package has changed"
 		return err
 	}
 	versions, records, taken := map[string]journal.Version{base: g.Base, change: g.Head}, map[string]*verdict.Record{}, 0
@@ -80,7 +80,7 @@ func (g *Gate) byNumber(ctx context.Context, d *Dimension, c journal.Command, ke
 	// A first run of each warms it up, and shows what there is to compare.
 	before, err := take(verdict.Request{Version: base})
 	if err != nil || len(before.Items) == 0 {
-		if d.Why = "on the base, " + before.Ending; before.Ending == "" {
+		if d.idle, d.Why = before.Ending == "", "on the base, "+before.Ending; d.idle {
 			d.Why = "no benchmark or number was printed"
 		}
 		return err

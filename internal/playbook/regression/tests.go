@@ -16,8 +16,8 @@ import (
 	"autoresearch/internal/text"
 )
 
-// A trial is one run of a command whose results have names. One that prints none is a single test, named after the command.
-type trial struct {
+// A testRun is one run of a command whose results have names. One that prints none is a single test, named after the command.
+type testRun struct {
 	Passed, Failed map[string]int
 	Why            map[string]string
 	Ending         string // "" if it exited with 0
@@ -25,16 +25,16 @@ type trial struct {
 	Broken         string // what kept some tests from running
 }
 
-// A side is a version with its trials of one command.
+// A side is a version with its runs of one command.
 type side struct {
 	name    string
 	version journal.Version
-	trials  []trial
+	runs    []testRun
 }
 
-// failures counts the trials in which a test failed, or passed less often than it should: several may share a name.
+// failures counts the runs in which a test failed, or passed less often than it should: several may share a name.
 func (s *side) failures(test string, want int) (n int) {
-	for _, t := range s.trials {
+	for _, t := range s.runs {
 		if t.Failed[test] > 0 || t.Passed[test] < want {
 			n++
 		}
@@ -48,12 +48,12 @@ func uncached() []string {
 }
 
 func (g *Gate) try(ctx context.Context, s *side, c journal.Command, key string) error {
-	n := len(s.trials) + 1
+	n := len(s.runs) + 1
 	title := fmt.Sprintf("Run %s on the %s", c.Key, s.name)
 	if n > 1 {
 		title += fmt.Sprint(", time ", n)
 	}
-	t, err := loop.Step(g.Stage, fmt.Sprintf("%s-%s-%d", key, strings.ReplaceAll(s.name, " ", "-"), n), title, func(step *journal.Step) (t trial, err error) {
+	t, err := loop.Step(g.Stage, fmt.Sprintf("%s-%s-%d", key, strings.ReplaceAll(s.name, " ", "-"), n), title, func(step *journal.Step) (t testRun, err error) {
 		// A migration whose database is not known gets no network, so it can reach only a file or a socket.
 		known, _ := screen.Database(c.Line, os.Environ())
 		bench, _, _ := strings.Cut(s.name, " ")
@@ -79,7 +79,7 @@ func (g *Gate) try(ctx context.Context, s *side, c journal.Command, key string) 
 		}
 		return t, nil
 	})
-	s.trials = append(s.trials, t)
+	s.runs = append(s.runs, t)
 	return err
 }
 
@@ -92,12 +92,12 @@ func (g *Gate) byName(ctx context.Context, d *Dimension, c journal.Command, key 
 		return nil
 	}
 	base, head := &side{name: "base", version: g.Base}, &side{name: "change", version: g.Head}
-	for len(base.trials) == 0 || len(base.trials) < 2 && len(base.trials[0].Passed)+len(base.trials[0].Failed) == 0 { // once may be chance
+	for len(base.runs) == 0 || len(base.runs) < 2 && len(base.runs[0].Passed)+len(base.runs[0].Failed) == 0 { // once may be chance
 		if err := g.try(ctx, base, c, key); err != nil {
 			return err
 		}
 	}
-	first := base.trials[len(base.trials)-1]
+	first := base.runs[len(base.runs)-1]
 	if len(first.Passed)+len(first.Failed) == 0 {
 		d.broken, d.Why = true, strings.TrimSuffix("on the base, "+first.Ending+" and reported no test: "+first.Broken, ": ")
 		return nil
@@ -106,20 +106,20 @@ func (g *Gate) byName(ctx context.Context, d *Dimension, c journal.Command, key 
 	maps.DeleteFunc(green, func(test string, _ int) bool { return first.Failed[test] > 0 })
 	suspects := func() (red []string) {
 		for _, test := range slices.Sorted(maps.Keys(green)) {
-			if head.failures(test, green[test]) == len(head.trials) && base.failures(test, green[test]) == 0 {
+			if head.failures(test, green[test]) == len(head.runs) && base.failures(test, green[test]) == 0 {
 				red = append(red, test)
 			}
 		}
 		// A crash after the last test, or a new file that does not load, fails no test by name.
-		unexplained := func(t trial) bool { return t.Ending != "" && len(t.Failed) == 0 }
-		if red == nil && !slices.ContainsFunc(base.trials, func(t trial) bool { return t.Ending != "" }) &&
-			!slices.ContainsFunc(head.trials, func(t trial) bool { return !unexplained(t) }) {
+		unexplained := func(t testRun) bool { return t.Ending != "" && len(t.Failed) == 0 }
+		if red == nil && !slices.ContainsFunc(base.runs, func(t testRun) bool { return t.Ending != "" }) &&
+			!slices.ContainsFunc(head.runs, func(t testRun) bool { return !unexplained(t) }) {
 			red = []string{c.Line}
 		}
 		return red
 	}
 	for _, s := range []*side{head, base} {
-		for len(s.trials) < max(1, g.Runs) || g.Runs == 0 && len(s.trials) < defaultRuns && suspects() != nil {
+		for len(s.runs) < max(1, g.Runs) || g.Runs == 0 && len(s.runs) < defaultRuns && suspects() != nil {
 			if err := g.try(ctx, s, c, key); err != nil {
 				return err
 			}
@@ -132,17 +132,17 @@ func (g *Gate) byName(ctx context.Context, d *Dimension, c journal.Command, key 
 
 // sort lists the failures that do not count.
 func (g *Gate) sort(base, head *side, green map[string]int) {
-	r, first := &g.result, base.trials[0]
+	r, first := &g.result, base.runs[0]
 	names := maps.Clone(green)
-	for _, t := range slices.Concat(base.trials, head.trials) {
+	for _, t := range slices.Concat(base.runs, head.runs) {
 		maps.Copy(names, t.Failed)
 	}
 	for _, test := range slices.Sorted(maps.Keys(names)) {
 		before, now := base.failures(test, max(1, green[test])), head.failures(test, max(1, green[test]))
 		switch {
-		case before > 0 && before < len(base.trials), now > 0 && now < len(head.trials):
+		case before > 0 && before < len(base.runs), now > 0 && now < len(head.runs):
 			r.Flaky = append(r.Flaky, test)
-			if beyondChance(before, len(base.trials), now, len(head.trials)) {
+			if beyondChance(before, len(base.runs), now, len(head.runs)) {
 				g.flaky.worse = append(g.flaky.worse, test)
 			}
 		case now == 0:
@@ -152,7 +152,7 @@ func (g *Gate) sort(base, head *side, green map[string]int) {
 			r.NewFailing = append(r.NewFailing, test)
 		}
 	}
-	if len(head.trials) > 1 {
+	if len(head.runs) > 1 {
 		g.flaky.items += len(names)
 	}
 }
@@ -175,7 +175,7 @@ func beyondChance(before, ofBase, now, ofChange int) bool {
 
 func (g *Gate) flakiness(d *Dimension) {
 	if d.Ran, d.Items = g.flaky.items > 0, g.flaky.items; !d.Ran {
-		d.Why = "no test needed a second run; --runs asks for more"
+		d.idle, d.Why = true, "no test needed a second run; --runs asks for more"
 	}
 	for _, test := range g.flaky.worse {
 		g.worse(d, test, "fails far more often than on the base", journal.Finding{})
@@ -184,7 +184,7 @@ func (g *Gate) flakiness(d *Dimension) {
 
 func (g *Gate) blame(ctx context.Context, d *Dimension, c journal.Command, key string, head *side, green map[string]int, red []string) error {
 	const mostBisected = 20
-	last, tried := head.trials[len(head.trials)-1], map[string]*side{}
+	last, tried := head.runs[len(head.runs)-1], map[string]*side{}
 	for i, test := range red {
 		how, f := "passed on the base, and has gone or is skipped", journal.Finding{Test: test}
 		switch {
@@ -196,7 +196,7 @@ func (g *Gate) blame(ctx context.Context, d *Dimension, c journal.Command, key s
 			how = "passed on the base, and no longer runs: " + last.Broken
 		}
 		if g.Bisect && d.Hard && i < mostBisected {
-			commit, err := g.bisect(ctx, c, key, tried, func(t trial) bool {
+			commit, err := g.bisect(ctx, c, key, tried, func(t testRun) bool {
 				return test == c.Line && t.Ending == "" || test != c.Line && t.Failed[test] == 0 && t.Passed[test] >= green[test]
 			})
 			if err != nil {

@@ -1,10 +1,8 @@
 package web
 
 import (
-	"time"
-
 	"autoresearch/internal/journal"
-	"autoresearch/internal/text"
+	"autoresearch/internal/report"
 )
 
 // The phases, as the page names and colours them.
@@ -71,7 +69,7 @@ func (p *phases) view() (totals []phase, timeline []span) {
 	}
 	for kind, s := range seconds {
 		if s > 0 {
-			totals = append(totals, phase{phaseNames[kind], text.Duration(time.Duration(s * float64(time.Second)))})
+			totals = append(totals, phase{phaseNames[kind], report.Seconds(s)})
 		}
 	}
 	at, placed := 0.0, 0

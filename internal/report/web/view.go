@@ -45,7 +45,7 @@ var layouts = sync.OnceValue(func() *template.Template {
 		"svg":        func(d chart.Drawing) template.HTML { return template.HTML(d.SVG) },
 		"number":     text.Number,
 		"percent":    func(share float64) string { return fmt.Sprintf("%.1f", 100*share) },
-		"capital":    func(s string) string { return strings.ToUpper(s[:min(1, len(s))]) + s[min(1, len(s)):] },
+		"capital":    report.Capital,
 		"hundredths": func(score float64) string { return fmt.Sprintf("%.2f", score) },
 		"plain":      text.Plain,
 		"visible":    text.Visible,
