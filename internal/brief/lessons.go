@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -32,18 +31,17 @@ func lessonsFile(project string) string {
 
 // loadLessons returns the user's own notes, and the sections of all runs but one.
 func loadLessons(project, except string) (notes string, sections []string, err error) {
-	data, err := os.ReadFile(lessonsFile(project))
+	content, err := text.ReadFile(lessonsFile(project), 1<<20)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", nil, err
 	}
-	content, err := text.Decode(data)
 	parts := runHeading.Split(content, -1)
 	for _, part := range parts[1:] {
 		if !strings.HasPrefix(part, except) {
 			sections = append(sections, "## Run "+strings.TrimSpace(part)+"\n")
 		}
 	}
-	return strings.TrimSpace(strings.TrimPrefix(parts[0], lessonsTitle)), sections, err
+	return strings.TrimSpace(strings.TrimPrefix(parts[0], lessonsTitle)), sections, nil
 }
 
 // Lessons returns the user's notes, and then as many of the latest other runs as fit.

@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
@@ -76,7 +75,7 @@ func (s *Suite) read(name string) error {
 	case rel == "rubric.md":
 		parse = func(_, source string) error { s.Rubric = strings.TrimSpace(source); return nil }
 	case rel == "evals.json" || rel == "eval-cases.json":
-		parse, limit = s.readForeign, contract.MaxSuite
+		parse, limit = s.readForeign, contract.MaxJSON
 	case depth == 0 && strings.Contains(rel, "trigger") && slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(rel)):
 		parse, limit = s.readTriggers, 1<<20
 	case depth == 0 && path.Ext(rel) == ".md" && rel != "readme.md" && rel[0] != '.':
@@ -89,11 +88,11 @@ func (s *Suite) read(name string) error {
 		return refuse.Errorf("%w", err)
 	}
 	if len(f.Data) > limit {
-		return refuse.Errorf("%s is larger than the limit of %d KiB\nhint: move long material into the case's input folder", name, limit>>10)
+		return refuse.Errorf("%w\nhint: move long material into the case's input folder", text.TooLarge(name, limit))
 	}
-	source, err := text.Decode(f.Data)
-	if err != nil || !utf8.ValidString(source) {
-		return refuse.Errorf("%s is not UTF-8 text\nhint: save the file as UTF-8", name)
+	source := text.Decode(f.Data)
+	if err := contract.CheckText(name, source); err != nil {
+		return err
 	}
 	return parse(name, source)
 }

@@ -5,7 +5,6 @@ package contract
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -166,7 +165,7 @@ type Sandbox struct {
 
 // Load reads the contract of the project in dir.
 func Load(dir string) (*Contract, error) {
-	source, err := readText(filepath.Join(dir, File))
+	source, err := ReadText(filepath.Join(dir, File))
 	if errors.Is(err, fs.ErrNotExist) {
 		if c, err := loadForeign(dir); c != nil || err != nil {
 			return c, err
@@ -205,7 +204,7 @@ func (c *Contract) ProgramFile() string {
 
 // ReadProgram returns the research brief of the project in dir, "" if it has none.
 func (c *Contract) ReadProgram(dir string) (string, error) {
-	program, err := readText(filepath.Join(dir, c.ProgramFile()))
+	program, err := ReadText(filepath.Join(dir, c.ProgramFile()))
 	switch {
 	case !errors.Is(err, fs.ErrNotExist):
 		return strings.TrimSpace(program), err
@@ -225,24 +224,4 @@ func (c *Contract) Errorf(key, format string, args ...any) error {
 		line = 0
 	}
 	return relocate(errorAt(line, key+": "+format, args...), c.Origin())
-}
-
-func readText(path string) (string, error) { return ReadWithin(path, MaxSize) }
-
-// ReadWithin returns the text of a file of at most size bytes.
-func ReadWithin(path string, size int) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", refuse.Errorf("%w", err)
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, int64(size)+1))
-	if err != nil {
-		return "", refuse.Errorf("%w", err)
-	}
-	if len(data) > size {
-		return "", refuse.Errorf("%s is larger than the limit of %d KiB\nhint: move long commands into scripts, and long prose into files that it names",
-			path, size>>10)
-	}
-	return text.Decode(data)
 }

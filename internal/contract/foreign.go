@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/jsonc"
-
 	"autoresearch/internal/refuse"
 )
 
@@ -22,9 +20,6 @@ const (
 	HarnessCases  = "evals/eval-cases.json"
 	CreatorCases  = "evals/evals.json"
 )
-
-// MaxSuite bounds a file that holds many cases, in bytes.
-const MaxSuite = 16 << 20
 
 // A contract that stands for another tool's project says so on its first line.
 const originMark = "# read from "
@@ -69,31 +64,6 @@ func Translated(origin string, keys map[string]any) (*Contract, error) {
 func exists(dir, name string) bool {
 	_, err := os.Stat(resolve(dir, name))
 	return !errors.Is(err, fs.ErrNotExist)
-}
-
-// DecodeJSON reads a file that people edit by hand. Its errors name the file and the line.
-func DecodeJSON(file, source string, into any) error {
-	err := json.Unmarshal(jsonc.ToJSON([]byte(source)), into)
-	line := func(offset int64) int { return 1 + strings.Count(source[:min(int(offset), len(source))], "\n") }
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return refuse.Errorf("%s:%d: %s cannot be a JSON %s", file, line(wrong.Offset), cmp.Or(wrong.Field, "the file"), wrong.Value)
-	}
-	if wrong, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return refuse.Errorf("%s:%d: this is not JSON: %v", file, line(wrong.Offset), err)
-	}
-	if err != nil {
-		return refuse.Errorf("%s: %v", file, err)
-	}
-	return nil
-}
-
-// ReadJSON is DecodeJSON for the file at a path.
-func ReadJSON(path, name string, into any) error {
-	source, err := ReadWithin(path, MaxSuite)
-	if err != nil {
-		return err
-	}
-	return DecodeJSON(name, source, into)
 }
 
 // fromCreator reads a skill with skill-creator's cases inside it.

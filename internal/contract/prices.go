@@ -37,7 +37,7 @@ func PricesFile() string {
 // LoadPrices reads both tables.
 func LoadPrices() (Prices, error) {
 	prices, file := Prices{}, PricesFile()
-	own, err := readText(file)
+	own, err := ReadText(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/goccy/go-yaml"
@@ -42,10 +41,8 @@ var bareGreater = regexp.MustCompile(`(?m)((?:^|[{,])[ \t]*[\w/.-]+:[ \t]+)(>(?:
 const maxNesting = 32
 
 func parseYAML(source string) (value, error) {
-	for i, line := range strings.Split(source, "\n") {
-		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-			return value{}, errorAt(i+1, "this is not UTF-8 text\nhint: save the file as UTF-8")
-		}
+	if err := CheckText(File, source); err != nil {
+		return value{}, err
 	}
 	tokens := lexer.Tokenize(bareGreater.ReplaceAllString(source, `$1"$2"$3`))
 	if err := screenTokens(tokens); err != nil {

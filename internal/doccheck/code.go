@@ -98,8 +98,7 @@ func Text(data []byte) (source string, ok bool) {
 	if len(data) > maxFile {
 		return "", false
 	}
-	source, err := text.Decode(data)
-	if err != nil || strings.ContainsRune(source, 0) {
+	if source = text.Decode(data); strings.ContainsRune(source, 0) {
 		return "", false
 	}
 	return source, true

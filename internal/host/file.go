@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"autoresearch/internal/text"
+
 	"github.com/google/renameio/v2"
 )
 
@@ -54,7 +56,7 @@ func (s Setup) read(path string) (f file, err error) {
 	case !info.Mode().IsRegular():
 		return f, errors.New("it is not a file")
 	}
-	data, err := os.ReadFile(f.path)
+	data, err := text.ReadBytes(f.path, 64<<20)
 	_, notLink := os.Readlink(path)
 	f.text, f.exists, f.linked, f.mode = string(data), true, notLink == nil, info.Mode().Perm()
 	return f, err

@@ -54,10 +54,10 @@ func (l *Loop) texts(a, b journal.Version) (both []string, shared string, err er
 }
 
 func readable(f workspace.File) string {
-	switch source, err := text.Decode(f.Data); {
+	switch source := text.Decode(f.Data); {
 	case f.Mode == "":
 		return "[there is no such file]"
-	case err != nil || strings.Contains(source, "\x00") || !utf8.ValidString(source):
+	case strings.Contains(source, "\x00") || !utf8.ValidString(source):
 		return "[it is no text]"
 	default:
 		return source

@@ -17,8 +17,6 @@ import (
 const (
 	// HistorySize is how much of another tool's results and lessons a brief has, in bytes.
 	HistorySize = 4000
-
-	maxLog = 64 << 20
 )
 
 // A Past is what a project has to tell the agent.
@@ -71,14 +69,14 @@ func readProgram(dir string, c *contract.Contract) (program, record string, err 
 		}
 	}
 	if program += doc.source[at:]; len(program) > contract.MaxSize {
-		err = refuse.Errorf("%s is larger than the limit of %d KiB, without its history\nhint: move long prose into files that it names", c.ProgramFile(), contract.MaxSize>>10)
+		err = refuse.Errorf("%w, without its history\nhint: move long prose into files that it names", text.TooLarge(c.ProgramFile(), contract.MaxSize))
 	}
 	return strings.TrimSpace(program), strings.TrimSpace(padding.ReplaceAllString(record, " ")), err
 }
 
 func readHistory(path string, size int) (string, error) {
 	if !slices.Contains([]string{".tsv", ".csv", ".jsonl"}, strings.ToLower(filepath.Ext(path))) {
-		notes, err := contract.ReadWithin(path, maxLog)
+		notes, err := text.ReadFile(path, results.MaxSize)
 		return text.Ends(strings.TrimSpace(notes), size), err
 	}
 	log, err := results.Read(path, results.Options{})

@@ -12,8 +12,12 @@ import (
 	source "github.com/yuin/goldmark/text"
 
 	"autoresearch/internal/contract"
+	"autoresearch/internal/refuse"
 	"autoresearch/internal/text"
 )
+
+// maxDocument is in bytes. It leaves room for the record of attempts that other tools keep in the same file.
+const maxDocument = 2 << 20
 
 // A document is a Markdown file, cut at its headings.
 type document struct {
@@ -31,8 +35,11 @@ type section struct {
 }
 
 func readDocument(dir, name string) (document, error) {
-	s, err := contract.ReadWithin(filepath.Join(dir, name), contract.MaxSuite)
-	s = strings.NewReplacer("\r", "\n", "\u00a0", " ").Replace(s)
+	s, err := text.ReadFile(filepath.Join(dir, name), maxDocument)
+	if err != nil {
+		return document{}, refuse.Errorf("%w", err)
+	}
+	s = strings.ReplaceAll(s, "\u00a0", " ")
 	d := document{source: s}
 	for n := goldmark.DefaultParser().Parse(source.NewReader([]byte(s))).FirstChild(); n != nil; n = n.NextSibling() {
 		h, ok := n.(*ast.Heading)
@@ -54,7 +61,7 @@ func readDocument(dir, name string) (document, error) {
 		_, body, _ := strings.Cut(s[sec.start:sec.end], "\n")
 		d.sections[i].body = strings.TrimSpace(body)
 	}
-	return d, err
+	return d, contract.CheckText(name, s)
 }
 
 // lines is the source of a block and of those within it, with fenced code as a code span.

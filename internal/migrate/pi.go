@@ -7,8 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"autoresearch/internal/contract"
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/results"
 	"autoresearch/internal/text"
 )
 
@@ -84,11 +84,14 @@ func (p *Project) readPiLayout(l piLayout) error {
 
 // readPiSegment takes the metric that the log last declared. Where it declares no direction pi assumes one, at times wrongly.
 func (p *Project) readPiSegment(log string) error {
-	content, err := contract.ReadWithin(filepath.Join(p.dir, log), maxLog)
-	for line := range strings.Lines(strings.ReplaceAll(content, "\r", "\n")) {
+	content, err := text.ReadFile(filepath.Join(p.dir, log), results.MaxSize)
+	if err != nil {
+		return refuse.Errorf("%w", err)
+	}
+	for line := range strings.Lines(content) {
 		if gjson.Get(line, "type").Str == "config" && gjson.Valid(line) {
 			p.Goal, p.Metric, p.Direction = gjson.Get(line, "name").Str, gjson.Get(line, "metricName").Str, gjson.Get(line, "bestDirection").Str
 		}
 	}
-	return err
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/joho/godotenv"
 
 	"autoresearch/internal/screen"
+	"autoresearch/internal/text"
 )
 
 // Secrets knows the values of the secret variables, in our environment and in the project's .env files, and any more.
@@ -19,7 +20,8 @@ func Secrets(dir string, more ...string) *screen.Redactor {
 	files, _ := os.ReadDir(dir)
 	for _, f := range files {
 		if strings.HasPrefix(f.Name(), ".env") && screen.SecretFile(f.Name()) {
-			variables, _ := godotenv.Read(filepath.Join(dir, f.Name())) // one that no program could load holds none in use
+			source, _ := text.ReadFile(filepath.Join(dir, f.Name()), 1<<20)
+			variables, _ := godotenv.Unmarshal(source) // one that no program could load holds none in use
 			for name, value := range variables {
 				entries = append(entries, name+"="+value)
 			}

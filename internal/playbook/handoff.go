@@ -1,10 +1,9 @@
 package playbook
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,23 +20,14 @@ func Actionable(findings []journal.Finding) []journal.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f journal.Finding) bool { return f.Severity == "info" || f.Type == "caution" || !f.Stands() })
 }
 
-const maxHandoff = 16 << 20
-
 // readHandoff reads a handoff.json, which anyone may have written or edited.
 func readHandoff(path string) (h report.Handoff, err error) {
-	if _, err := os.Stat(path); err != nil {
-		return h, err
-	}
-	source, err := contract.ReadWithin(path, maxHandoff)
-	if err != nil {
-		return h, errors.New(err.Error()) // no refusal of the user's, in a chain
-	}
 	lenient := struct {
 		*report.Handoff
 		Timestamp any `json:"timestamp"` // nothing depends on it, and other tools spell it their own way
 	}{Handoff: &h}
-	if err := json.Unmarshal([]byte(source), &lenient); err != nil {
-		return h, err
+	if err := contract.ReadJSON(path, filepath.Base(path), &lenient); err != nil {
+		return h, errors.New(err.Error()) // no refusal of the user's, in a chain
 	}
 	statuses := []string{journal.Complete, journal.Converged, journal.Saturated, journal.Bounded, journal.Partial, journal.UserInterrupt, journal.DryRun, journal.Rollback, journal.Failed}
 	switch {

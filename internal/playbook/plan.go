@@ -15,6 +15,7 @@ import (
 	"autoresearch/internal/prompt"
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/screen"
+	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
 )
 
@@ -173,7 +174,7 @@ func Screen(line string, typed journal.Flags) error {
 func hush(p *plan.Plan) {
 	for _, f := range p.Chain.Findings {
 		if name, n := f.Place(); f.Quote != "" && filepath.IsLocal(name) {
-			source, _ := contract.ReadWithin(filepath.Join(p.Project.Dir, name), 1<<20) // it may have gone, and its secrets with it
+			source, _ := text.ReadFile(filepath.Join(p.Project.Dir, name), 1<<20) // it may have gone, and its secrets with it
 			p.Secrets.Hush(screen.Literals(source)...)
 			if lines := strings.Split(source, "\n"); strings.Contains(f.Quote, screen.Mark) && n >= 1 && n <= len(lines) {
 				p.Secrets.Hush(screen.Given(strings.Join(lines[n-1:min(len(lines), n+strings.Count(f.Quote, "\n"))], "\n"))...)

@@ -43,7 +43,7 @@ func Read(dir string) (overrides map[string]string, _ error) {
 		if overrides == nil {
 			overrides = map[string]string{}
 		}
-		if overrides[name], err = contract.ReadWithin(path, contract.MaxSize); err != nil {
+		if overrides[name], err = contract.ReadText(path); err != nil {
 			return nil, err
 		}
 	}

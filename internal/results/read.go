@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -22,6 +21,10 @@ const MaxSize = 16 << 20
 
 // maxLines keeps a file of tiny lines from costing far more than a real log of its size.
 const maxLines = 200_000
+
+const shorten = "hint: copy its header and the rows that matter to another file"
+
+var errTooLong = fmt.Errorf("it has more than the limit of %d lines\n%s", maxLines, shorten)
 
 // A line that opens a JSON object marks JSONL, whatever comment, fence or torn line stands before it.
 var jsonStart = regexp.MustCompile(`\A(?:[^\t\n]*\n){0,3}\s*\[?\s*\{\s*"`)
@@ -63,29 +66,18 @@ func (o Options) check() error {
 }
 
 func load(path string) (string, error) {
-	f, err := os.Open(path)
-	var data []byte
-	if err == nil {
-		defer f.Close()
-		data, err = io.ReadAll(io.LimitReader(f, MaxSize+1))
-	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return "", fmt.Errorf("%w\nhint: name a TSV or JSONL file", failure.Err)
-	}
-	if len(data) > MaxSize {
-		return "", fmt.Errorf("it is larger than %d MiB, the limit for a log\nhint: copy its header and the rows that matter to another file", MaxSize>>20)
-	}
-	content, err := text.Decode(data)
-	content = strings.ReplaceAll(content, "\r", "\n")
+	content, err := text.ReadFile(path, MaxSize)
 	switch {
+	case errors.Is(err, text.ErrTooLarge):
+		return "", fmt.Errorf("%w\n%s", text.TooLarge("it", MaxSize), shorten)
 	case err != nil:
-		return "", err
+		return "", fmt.Errorf("%w\nhint: name a TSV or JSONL file", errors.Unwrap(err))
 	case strings.TrimSpace(content) == "":
 		return "", errors.New("it is empty")
 	case strings.HasPrefix(content, "PK\x03\x04"):
 		return "", errors.New("it is a workbook or an archive\nhint: save the sheet as tab-separated text")
 	case strings.Count(content, "\n") > maxLines:
-		return "", fmt.Errorf("it has more than %d lines, the limit for a log\nhint: copy its header and the rows that matter to another file", maxLines)
+		return "", errTooLong
 	}
 	return content, nil
 }

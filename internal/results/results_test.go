@@ -114,15 +114,15 @@ func TestRefusals(t *testing.T) {
 		log string
 		o   results.Options
 	}{
-		"empty":                {log: "\n"},
-		"no header":            {log: "just some words\n"},
-		`but "shipped"`:        {log: "name|score|status\na|3|shipped\n"},
-		"no line is a config":  {log: `{"event": "x"}`},
-		"16 MiB":               {log: strings.Repeat("x", results.MaxSize+1)},
-		"lines, the limit":     {log: strings.Repeat("x\n", 200_001)},
-		`no column "speed"`:    {plain, results.Options{Metric: "speed"}},
-		"it has 2 segments":    {sessions, results.Options{Segment: 3}},
-		"minimize or maximize": {plain, results.Options{Direction: "sideways"}},
+		"empty":                 {log: "\n"},
+		"no header":             {log: "just some words\n"},
+		`but "shipped"`:         {log: "name|score|status\na|3|shipped\n"},
+		"no line is a config":   {log: `{"event": "x"}`},
+		"16 MiB":                {log: strings.Repeat("x", results.MaxSize+1)},
+		"limit of 200000 lines": {log: strings.Repeat("x\n", 200_001)},
+		`no column "speed"`:     {plain, results.Options{Metric: "speed"}},
+		"it has 2 segments":     {sessions, results.Options{Segment: 3}},
+		"minimize or maximize":  {plain, results.Options{Direction: "sideways"}},
 	} {
 		if _, err := results.Read(save(t, c.log), c.o); !refuse.Is(err) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("error is %v, want a refusal with %q", err, cause)

@@ -2,11 +2,12 @@ package screen
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 const (
@@ -78,17 +79,12 @@ func virtualenv(name string) bool {
 }
 
 func holdsKey(path string) bool {
-	// Stat first: opening a pipe would block.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 || info.Size() > maxKeyFile {
+	// Stat first: what is read from a pipe is gone from it.
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return false
 	}
-	f, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxKeyFile))
-	return err == nil && PrivateKey(data)
+	content, err := text.ReadFile(path, maxKeyFile)
+	return err == nil && PrivateKey([]byte(content))
 }
 
 // PrivateKey reports whether data holds one, as PEM or OpenSSH writes it.

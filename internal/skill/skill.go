@@ -49,7 +49,7 @@ func Read(c *contract.Contract, named contract.Skill, tree *workspace.Tree) (*Sk
 			return nil, err
 		}
 		if f.Path = strings.TrimPrefix(name, named.Path+"/"); s.Prompt || f.Path == File {
-			s.Page, _ = text.Decode(f.Data) // what is not text makes no valid page
+			s.Page = text.Decode(f.Data)
 		}
 		s.Files = append(s.Files, f)
 	}
@@ -60,9 +60,9 @@ func Read(c *contract.Contract, named contract.Skill, tree *workspace.Tree) (*Sk
 }
 
 var (
-	frontMatter = regexp.MustCompile(`(?sm)\A---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\z)`)
+	frontMatter = regexp.MustCompile(`(?sm)\A---[ \t]*\n(.*?)^---[ \t]*(?:\n|\z)`)
 	// An entry goes on over the lines that are indented.
-	description = regexp.MustCompile(`(?m)^["']?description["']?[ \t]*:.*\n(?:(?:[ \t]*\r?\n)*[ \t]+\S.*\n)*`)
+	description = regexp.MustCompile(`(?m)^["']?description["']?[ \t]*:.*\n(?:(?:[ \t]*\n)*[ \t]+\S.*\n)*`)
 )
 
 func (s *Skill) field(key string) string {

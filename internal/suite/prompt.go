@@ -81,9 +81,7 @@ func quote(files []workspace.File, room int) (quoted []string) {
 		limit = limit * 3 / 4
 	}
 	for _, f := range shown {
-		if decoded, err := text.Decode(f.Data); err == nil {
-			f.Data = []byte(decoded)
-		}
+		f.Data = []byte(text.Decode(f.Data))
 		switch name := fmt.Sprintf("%q", f.Path); {
 		case !isText(f.Data) || limit < 200 && len(f.Data) > limit:
 			quoted = append(quoted, fmt.Sprintf("%s, of %d bytes\n", name, len(f.Data)))

@@ -46,6 +46,14 @@ func Duration(d time.Duration) string {
 	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }
 
+// Size shows a limit in bytes, which is a whole number of KiB or of MiB.
+func Size(bytes int) string {
+	if bytes%(1<<20) == 0 {
+		return fmt.Sprintf("%d MiB", bytes>>20)
+	}
+	return fmt.Sprintf("%d KiB", bytes>>10)
+}
+
 // Count is "1 file" or "2 files".
 func Count(n int, noun string) string {
 	if n == 1 {

@@ -1,5 +1,5 @@
-// Package text keeps what users, agents and commands wrote from being taken as
-// anything but text by a terminal, a spreadsheet, Markdown or a shell.
+// Package text reads files as text, and keeps what users, agents and commands wrote from
+// being taken as anything but text by a terminal, a spreadsheet, Markdown or a shell.
 package text
 
 import (
@@ -9,31 +9,20 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
-	xunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"mvdan.cc/sh/v3/syntax"
 )
-
-// Decode returns a file as an editor shows it: without a byte order mark, with
-// plain line ends, and from UTF-16 if the mark says so.
-func Decode(data []byte) (string, error) {
-	decoded, _, err := transform.Bytes(xunicode.BOMOverride(transform.Nop), data)
-	return strings.ReplaceAll(string(decoded), "\r\n", "\n"), err
-}
 
 // Plain drops escape sequences and control characters, but for tabs and line ends.
 func Plain(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\r':
-			return '\n'
 		case r == '\n', r == '\t':
 			return r
 		case hidden(r):
 			return -1
 		}
 		return r
-	}, StripEscapes(strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\r\n", "\n")))
+	}, StripEscapes(plainLineEnds(strings.ToValidUTF8(s, "\uFFFD"))))
 }
 
 // StripEscapes drops escape sequences. One that is never closed takes only the rest of its line.

@@ -38,14 +38,12 @@ func (p project) firstOf(globs ...string) []string {
 	return nil
 }
 
+// maxFile leaves room for a lock file. A larger one is data.
+const maxFile = 16 << 20
+
 func (p project) read(name string) string {
-	path := filepath.Join(p.dir, name)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() { // a pipe would never end
-		return ""
-	}
-	data, _ := os.ReadFile(path) // what cannot be read says nothing
-	content, _ := text.Decode(data)
-	return strings.ReplaceAll(content, "\r\n", "\n")
+	content, _ := text.ReadFile(filepath.Join(p.dir, name), maxFile) // what cannot be read says nothing
+	return content
 }
 
 // says reports whether the pattern, in which ^ and $ stand for a line's ends, occurs in one of those files.

@@ -1,13 +1,11 @@
 package program
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -21,9 +19,8 @@ type object = map[string]any
 
 // readSettings decodes a file over what is already there. A missing file changes nothing.
 func readSettings(file string, decode func([]byte, any) error, into any) error {
-	raw, err := os.ReadFile(file)
-	content, undecoded := text.Decode(raw)
-	if err = cmp.Or(err, undecoded); errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(content) == "" {
+	content, err := text.ReadFile(file, 64<<20)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(content) == "" {
 		return nil
 	} else if err == nil {
 		err = decode([]byte(content), into)

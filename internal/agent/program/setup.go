@@ -15,6 +15,7 @@ import (
 	"autoresearch/internal/agent"
 	"autoresearch/internal/contract"
 	"autoresearch/internal/screen"
+	"autoresearch/internal/text"
 )
 
 // A setup is the part of the user's configuration that reaches their provider.
@@ -59,7 +60,8 @@ func (s *setup) inFolder(dir, file string) string {
 
 // addEnvFile fills in the variables that the environment leaves empty.
 func (s *setup) addEnvFile(file string) {
-	values, _ := godotenv.Read(file) // the programs pass over a bad one too
+	source, _ := text.ReadFile(file, 1<<20)
+	values, _ := godotenv.Unmarshal(source) // the programs pass over a bad one too
 	for name, value := range values {
 		s.env[name] = cmp.Or(s.env[name], value)
 	}

@@ -102,10 +102,7 @@ func (c *Code) source(name string) (source, why string) {
 		return "", "over 1 MiB"
 	}
 	f, err := c.tree.Read(name)
-	if err == nil {
-		source, err = text.Decode(f.Data)
-	}
-	switch {
+	switch source = text.Decode(f.Data); {
 	case err != nil || strings.Contains(source, "\x00") || c.leadsToHidden(name):
 		return "", "no text"
 	case len(source) > largestFile:

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -30,8 +29,8 @@ func hasGoBenchmarks(r *playbook.Request) bool {
 		if !strings.HasSuffix(name, "_test.go") {
 			return false
 		}
-		source, _ := os.ReadFile(filepath.Join(r.Project.Dir, name)) // then it has none
-		return strings.Contains(string(source), "\nfunc Benchmark")
+		source, _ := text.ReadFile(filepath.Join(r.Project.Dir, name), 16<<20) // then it has none
+		return strings.Contains(source, "\nfunc Benchmark")
 	})
 }
 

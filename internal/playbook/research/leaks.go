@@ -65,8 +65,8 @@ func (d *Desk) leaks(queries []string) ([]string, error) {
 		if inquiry.Prose.Match(name) || inquiry.TooLarge(filepath.Join(d.Project.Dir, name)) {
 			continue
 		}
-		f, _ := tree.Read(name)          // a link that leads nowhere has no code
-		source, _ := text.Decode(f.Data) // nor has what cannot be decoded
+		f, _ := tree.Read(name) // a link that leads nowhere has no code
+		source := text.Decode(f.Data)
 		for _, m := range declared.FindAllStringSubmatch(source, -1) {
 			blame(words[strings.ToLower(strings.ReplaceAll(m[1], "_", ""))], "a name from the code")
 		}
