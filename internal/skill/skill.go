@@ -102,11 +102,14 @@ func (s *Skill) Edition() string {
 	return fmt.Sprintf("%.6x", hash.Sum(nil))
 }
 
-// Tokens estimates what the skill costs to use. Files that are read only when needed count for a quarter.
+// Tokens estimates what the skill costs to use. Files that are read only when needed count for a quarter, and only if the page names
+// them or their folder: a skill at the top of a repository is no shorter for the loss of its changelog.
 func (s *Skill) Tokens() int {
 	total := Tokens([]byte(s.Page))
 	for _, f := range s.Files {
-		if !s.Prompt && f.Path != File && !licence.MatchString(f.Path) {
+		top := strings.SplitAfter(f.Path, "/")[0]
+		named := strings.Contains(s.Page, top) || strings.Contains(s.Page, path.Base(f.Path))
+		if !s.Prompt && named && f.Path != File && !licence.MatchString(f.Path) {
 			total += Tokens(f.Data) / 4
 		}
 	}

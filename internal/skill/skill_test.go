@@ -63,3 +63,15 @@ func TestWhatCountsAsACopy(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWhatThePageLeadsToHasACost(t *testing.T) {
+	s := read(t, "name: notes\ndescription: See references/style.md and FORMS.md")
+	alone := s.Tokens()
+	for name, want := range map[string]int{"references/style.md": 100, "references/more.md": 100, "FORMS.md": 100, "CHANGELOG.md": 0, "tests/all.py": 0} {
+		with := *s
+		with.Files = []workspace.File{{Path: name, Data: []byte(strings.Repeat("abc ", 400))}}
+		if got := with.Tokens() - alone; got != want {
+			t.Errorf("%s costs %d tokens, want %d", name, got, want)
+		}
+	}
+}

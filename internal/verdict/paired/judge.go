@@ -40,6 +40,7 @@ const (
 	spotChecks  = 4   // cases that are tried again before a plain gain is believed
 	oneSided    = 1.645
 	leastMargin = 0.02 // a loss of score that is too small to matter
+	leastSaving = 0.05 // the share of its size that a candidate must save to be worth measuring for that alone
 )
 
 // A Contest sets a candidate against the incumbent, on all the working cases.
@@ -119,6 +120,10 @@ func (s *Scores) Judge(rule verdict.Rule, c Contest) Answer {
 		return m.conclude(verdict.Worse, m.pairs, "")
 	case gain.value > 0 && gain.value < bar:
 		return m.conclude(verdict.Noise, m.pairs, fmt.Sprintf(" To be worth keeping, at its length, it needs %.3g.", bar))
+	case c.Smaller >= leastSaving:
+		return m.conclude(verdict.Noise, m.pairs, fmt.Sprintf(" It is %.0f%% shorter, but a loss was not ruled out.", 100*c.Smaller))
+	case c.Smaller > 0 && gain.err > 0:
+		return m.conclude(verdict.Noise, m.pairs, fmt.Sprintf(" That is not clearly better, and it is under %.0f%% shorter.", 100*leastSaving))
 	}
 	return m.conclude(verdict.Noise, m.pairs, " That is not clearly better.")
 }
@@ -171,8 +176,7 @@ func (m *match) spotCheck() []Trial {
 // simpler reports whether a smaller candidate is shown to be no worse, or still might be. It is
 // held against the anchor too, so that small losses cannot add up.
 func (m *match) simpler(c Contest, gain estimate) (shown, undecided bool) {
-	const worthMeasuring = 0.05
-	if c.Smaller <= 0 || gain.err > 0 && c.Smaller < worthMeasuring {
+	if c.Smaller <= 0 || gain.err > 0 && c.Smaller < leastSaving {
 		return false, false
 	}
 	floor := 0.0

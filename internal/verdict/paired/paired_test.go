@@ -3,6 +3,7 @@ package paired_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"autoresearch/internal/verdict"
@@ -103,6 +104,18 @@ func TestATargetMustBeShown(t *testing.T) {
 		meets := func(v float64) bool { return v >= target }
 		if a, _ := settle(&s, score, func() paired.Answer { return s.Reached(verdict.Rule{}, pairs(6, "old", ""), meets) }); a.Outcome != want {
 			t.Errorf("%v: got %v at %v", target, a.Outcome, a.Value)
+		}
+	}
+}
+
+func TestAShorterCandidateLearnsWhyItWasNotKept(t *testing.T) {
+	for smaller, want := range map[float64]string{0.03: "it is under 5% shorter", 0.25: "It is 25% shorter, but a loss was not ruled out"} {
+		var s paired.Scores
+		score := func(_ paired.Trial, repeat int) float64 { return 0.3 + 0.4*float64(repeat%2) }
+		c := paired.Contest{Pairs: pairs(6, "new", "old"), Anchor: pairs(6, "new", "old"), Smaller: smaller}
+		settle(&s, score, func() paired.Answer { return s.Baseline(verdict.Rule{}, pairs(6, "old", "")) })
+		if a, _ := settle(&s, score, func() paired.Answer { return s.Judge(verdict.Rule{}, c) }); a.Outcome != verdict.Noise || !strings.Contains(a.Why, want) {
+			t.Errorf("got %v: %s\nwant it to say %q", a.Outcome, a.Why, want)
 		}
 	}
 }
