@@ -17,6 +17,7 @@ import (
 type family struct {
 	leader int
 	tag    string
+	began  time.Time // zero if that is not known
 }
 
 func newTag() string { return rand.Text() }
@@ -79,16 +80,30 @@ func members(families ...family) []int {
 	if len(families) == 0 {
 		return nil
 	}
-	pids := slices.DeleteFunc(processes(), func(pid int) bool {
+	all := processes()
+	newest := newestProcess() // after the list, so that none in that is newer
+	pids := slices.DeleteFunc(all, func(pid int) bool {
 		session, err := unix.Getsid(pid)
 		if err != nil || slices.ContainsFunc(families, func(f family) bool { return f.leader == session }) {
 			return err != nil
 		}
-		// Reading every environment would cost more than a quick command does. Ids rise
-		// until they wrap around, so members nearly always come after their leader.
 		environ := sync.OnceValue(func() []byte { return environOf(pid) })
-		return !slices.ContainsFunc(families, func(f family) bool { return pid > f.leader && bytes.Contains(environ(), []byte(tagVariable(f.tag))) })
+		return !slices.ContainsFunc(families, func(f family) bool {
+			return f.mayHave(pid, newest) && bytes.Contains(environ(), []byte(tagVariable(f.tag)))
+		})
 	})
 	slices.Sort(pids)
 	return pids
+}
+
+// mayHave spares reading every environment, which would cost more than a quick command does. Ids rise until they wrap
+// around, so the members of a young family lie between its leader and the newest process. For an older one they may have gone full circle.
+func (f family) mayHave(pid, newest int) bool {
+	switch {
+	case newest == 0 || time.Since(f.began) > time.Second:
+		return true
+	case newest < f.leader:
+		return pid > f.leader || pid <= newest
+	}
+	return pid > f.leader && pid <= newest
 }

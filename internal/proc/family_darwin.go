@@ -26,3 +26,6 @@ func environOf(pid int) []byte {
 	argsAndEnviron, _ := unix.SysctlRaw("kern.procargs2", pid) // it has gone, or is another user's
 	return argsAndEnviron
 }
+
+// newestProcess is not known.
+func newestProcess() int { return 0 }

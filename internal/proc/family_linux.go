@@ -41,3 +41,10 @@ func environOf(pid int) []byte {
 	environ, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid)) // it has gone, or is another user's
 	return environ
 }
+
+// newestProcess is the id that was given out last, 0 if that is not known.
+func newestProcess() int {
+	last, _ := os.ReadFile("/proc/sys/kernel/ns_last_pid")
+	pid, _ := strconv.Atoi(string(bytes.TrimSpace(last)))
+	return pid
+}

@@ -135,10 +135,11 @@ func (r *Runner) run(ctx context.Context, c Command, log io.Writer) (Result, err
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	r.awaitLeaving()
 	start := func() (family, error) {
+		began := time.Now()
 		if err := cmd.Start(); err != nil {
 			return family{}, fmt.Errorf("start a shell in %s: %w", c.Dir, err)
 		}
-		return family{leader: cmd.Process.Pid, tag: tag}, nil
+		return family{leader: cmd.Process.Pid, tag: tag, began: began}, nil
 	}
 	var f family
 	elapsed := r.stopwatch(c)

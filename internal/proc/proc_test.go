@@ -3,9 +3,11 @@ package proc
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -65,6 +67,23 @@ func TestNothingIsLeftRunning(t *testing.T) {
 				t.Errorf("got %+v, %v; the child is in state %v", result, err, stateOf(child(t, c.Dir)))
 			}
 		})
+	}
+}
+
+// In a long run ids wrap around many times, and a daemon then gets a lower one than its command's.
+func TestADaemonIsFoundAfterIDsWrap(t *testing.T) {
+	tag := newTag()
+	daemon := exec.CommandContext(t.Context(), "sh", "-c", "echo $$ > pid; read never")
+	daemon.Dir, daemon.Env = t.TempDir(), []string{tagVariable(tag)}
+	_, err := daemon.StdinPipe()
+	if err := errors.Join(err, daemon.Start()); err != nil {
+		t.Fatal(err)
+	}
+	pid := child(t, daemon.Dir)
+	for _, f := range []family{{leader: math.MaxInt32, tag: tag, began: time.Now()}, {leader: pid + 1, tag: tag}} {
+		if found := members(f); !slices.Contains(found, pid) {
+			t.Errorf("the members of %+v are %v, without %d", f, found, pid)
+		}
 	}
 }
 
