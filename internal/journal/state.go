@@ -48,6 +48,7 @@ type State struct {
 	AgentFailures int      // in a row
 	AgentFailure  *Attempt // the latest
 	pivots        int      // since the last keep
+	told          int      // iterations that were done when an error last interrupted the run
 
 	ToUndo *Iteration // a try that was not kept, and may still be in the checkout
 
@@ -145,7 +146,7 @@ func (s *State) target(t *Target) {
 func (s *State) pause(p *Pause) {
 	s.Pause = p
 	if p.Error != "" {
-		s.AgentFailures = 0 // the user has been told, and may have mended it
+		s.AgentFailures, s.told = 0, len(s.done) // the user has been told, and may have mended it
 	}
 	for _, l := range s.lanes {
 		for _, it := range l.Failures {
@@ -183,6 +184,9 @@ func (s *State) Open() []*Iteration { return s.open }
 
 // Done returns the iterations that have a verdict, in the order that they got it.
 func (s *State) Done() []*Iteration { return s.done }
+
+// SinceError returns those of Done that came after the last error that interrupted the run.
+func (s *State) SinceError() []*Iteration { return s.done[s.told:] }
 
 // Decided returns the baseline for 0, and otherwise the iteration that was the ith to get its verdict.
 func (s *State) Decided(i int) *Iteration {

@@ -103,12 +103,11 @@ func (l *Loop) review(ctx context.Context, it *journal.Iteration, a *journal.Att
 	case err != nil:
 		return "", nil, err
 	case answer.Failure != "":
-		if l.unreviewed++; l.unreviewed >= maxFailures {
-			return "", nil, fmt.Errorf("%d times in a row, a finding could not be reviewed: %s\nhint: mend the agent, and `autoresearch run` resumes", l.unreviewed, answer.Failure)
+		if failed := l.unreviewed() + 1; failed >= maxFailures {
+			return "", nil, fmt.Errorf("%d times in a row, a finding could not be reviewed: %s\nhint: mend the agent, and `autoresearch run` resumes", failed, answer.Failure)
 		}
 		return "", &journal.Failure{Status: journal.Crash, Reason: journal.FailedAgent, Detail: "the finding could not be reviewed: " + answer.Failure}, nil
 	}
-	l.unreviewed = 0
 	var said struct {
 		Stands bool
 		Reason string

@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"autoresearch/internal/journal"
 	"autoresearch/internal/verdict"
@@ -16,6 +17,22 @@ func (l *Loop) agentHealth() error {
 	}
 	return fmt.Errorf("%d times in a row, %s%s\nhint: mend the agent, and `autoresearch run` resumes",
 		s.AgentFailures, s.AgentFailure.Rejected, Excerpt(l.path(s.AgentFailure.Log)))
+}
+
+// noQuorum is the reason why a vote has no result.
+const noQuorum = "too few judges answered"
+
+// unreviewed counts the latest candidates in a row whose reviewer, or whose judges, failed.
+func (l *Loop) unreviewed() (n int) {
+	for _, it := range slices.Backward(l.state.SinceError()) {
+		switch v := it.Verdict; {
+		case v.Reason == noQuorum, v.Reason == journal.FailedAgent && !it.Judged.AgentFailed():
+			n++
+		case v.Value != nil && (!l.fixes() || it.Begin.Focus != ""): // fix has no review for what a command shows
+			return n
+		}
+	}
+	return n
 }
 
 // checkHealth stops a run that would otherwise use up its iterations on a fault that is not the candidates'.

@@ -74,9 +74,8 @@ type Loop struct {
 	queue  []*journal.Iteration // for a lane
 	suite  *suite.Meter         // nil unless the contract has cases or criteria
 
-	ignored    []string // for fix, the tests that do not count
-	unreviewed int      // candidates in a row whose reviewer, or whose judges, failed
-	docs       docs     // for learn
+	ignored []string // for fix, the tests that do not count
+	docs    docs     // for learn
 
 	hooking bool                      // a hook is running
 	spare   map[string]*measure.Bench // benches that belong to no lane

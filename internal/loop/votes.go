@@ -80,12 +80,11 @@ func (l byVote) contest(ctx context.Context, it *journal.Iteration, a *journal.A
 		return verdict.Verdict{}, nil, err
 	}
 	if !t.Quorate() {
-		if l.unreviewed++; l.unreviewed >= maxFailures {
-			return verdict.Verdict{}, nil, fmt.Errorf("%d times in a row, too few judges answered\nhint: their transcripts are in %s; once the judge is mended, the same command goes on", l.unreviewed, l.path("logs"))
+		if failed := l.unreviewed() + 1; failed >= maxFailures {
+			return verdict.Verdict{}, nil, fmt.Errorf("%d times in a row, too few judges answered\nhint: their transcripts are in %s; once the judge is mended, the same command goes on", failed, l.path("logs"))
 		}
-		return verdict.Verdict{}, &journal.Failure{Status: journal.MetricError, Reason: "too few judges answered"}, nil
+		return verdict.Verdict{}, &journal.Failure{Status: journal.MetricError, Reason: noQuorum}, nil
 	}
-	l.unreviewed = 0
 	v := verdict.Verdict{Outcome: verdict.Noise, Value: *it.Incumbent.Verdict.Value, Samples: vote.Ballots, Why: "The judges: " + t.Describe(names...) + "."}
 	switch t.Winner() {
 	case ours:
