@@ -46,12 +46,19 @@ func (l *Loop) wait(ctx context.Context, o *agent.Outage) error {
 	if err != nil {
 		return err
 	}
-	// By the wall clock, which also runs while a laptop sleeps.
-	for until = until.Round(0); time.Now().Before(until); {
+	return sleep(ctx, d, func() time.Time { return time.Now().Round(0) })
+}
+
+// sleep ends when either clock says so. Only the wall's runs while a laptop sleeps, and only the other cannot be set back.
+func sleep(ctx context.Context, d time.Duration, wall func() time.Time) error {
+	over := time.After(d)
+	for until := wall().Add(d); wall().Before(until); {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
-		case <-time.After(min(time.Until(until), time.Minute)):
+		case <-over:
+			return nil
+		case <-time.After(time.Minute):
 		}
 	}
 	return nil
