@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 )
@@ -115,6 +116,9 @@ func (s *State) sample(e Event, a *Attempt) error {
 	sample := e.Sample
 	if (sample.Value == nil) == (sample.Failure == nil) {
 		return errors.New("a sample has a value or a failure")
+	}
+	if n := len(s.Samples); n > 0 && maps.Equal(sample.Prints, s.Samples[n-1].Prints) {
+		sample.Prints = s.Samples[n-1].Prints // a map for each would be a third of a long run's memory
 	}
 	s.Samples, sample.Lane = append(s.Samples, sample), e.Lane
 	s.Lane(e.Lane).workFor(e, a)

@@ -15,7 +15,7 @@ func (l *Loop) rematch(it *journal.Iteration, a *journal.Attempt, won bool) erro
 	if a.On != l.state.Best() && l.briefed {
 		merged, conflicts, err := l.project.Merge(a.On.Version(), a.Proposed, best, best.Commit, commitMessage(it, a.Hypothesis))
 		if r.Conflicts = conflicts[:min(len(conflicts), maxChanged)]; err == nil && conflicts == nil {
-			r.Version, err = merged, l.project.Pin(l.state.Start.Run, fmt.Sprintf("%d.%d-merged", it.N, a.Number), merged.Commit)
+			r.Version, err = merged, l.project.Pin(l.state.Start.Run, fmt.Sprintf("%d.%d-on-%d", it.N, a.Number, l.state.Best().N), merged.Commit)
 		}
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/google/renameio/v2"
 
@@ -40,6 +41,13 @@ func (c *Copy) useCache(name string) error {
 		}
 	}
 	return sandbox.RemoveAll(c.parked(name))
+}
+
+// dropCaches has the next Load start from nothing at all.
+func (c *Copy) dropCaches() error {
+	c.Forget()
+	c.scanned = false
+	return errors.Join(sandbox.RemoveAll(c.root), removeEach(c.state, func(name string) bool { return strings.HasPrefix(name, "parked-") }))
 }
 
 func (c *Copy) parked(name string) string { return filepath.Join(c.state, "parked-"+name) }

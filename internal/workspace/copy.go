@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
@@ -46,6 +47,7 @@ type Copy struct {
 	scanned bool
 	warm    bool // the last command was a warm-up
 	repo    copyRepo
+	ticked  time.Time // when it last read the file system's clock
 }
 
 // A record says what a copy held at some moment. It may be saved late or not
@@ -55,8 +57,8 @@ type record struct {
 	Tree   string
 	Ready  bool // setup has run, and Root includes what it made
 	Root   *node
-	// Exported is a tree whose objects the copy's own repository has.
-	Exported string
+	// Packed is a tree whose objects the copy's own repository has for good.
+	Packed string
 }
 
 // Copies returns the folder for the copies of the project in dir, below workdir or else the user's cache folder.
@@ -95,7 +97,7 @@ func (p *Project) OpenCopy(copies, name string, recipe Recipe, shell Shell) (*Co
 		}
 	}
 	c.repo.objects = &git.Objects{Git: p.repo.With("GIT_OBJECT_DIRECTORY=" + c.objectsDir())}
-	c.repo.exported = c.record.Exported
+	c.repo.packed = c.record.Packed
 	return c, os.MkdirAll(filepath.Join(c.objectsDir(), "pack"), 0o777)
 }
 
@@ -113,11 +115,14 @@ func (c *Copy) Forget() { c.record.Ready = false }
 // Close lets a later process go on with the copy as it is.
 func (c *Copy) Close() {
 	c.repo.objects.Close()
+	if c.cacheIsAhead() {
+		c.record.Recipe = ""
+	}
 	_ = c.save() // without its record the copy is only slower to open
 }
 
 func (c *Copy) save() error {
-	c.record.Exported = c.repo.exported
+	c.record.Packed = c.repo.packed
 	var b bytes.Buffer
 	if err := gob.NewEncoder(&b).Encode(c.record); err != nil {
 		return err
@@ -128,6 +133,11 @@ func (c *Copy) save() error {
 func (c *Copy) checkout(tree, head string) error {
 	if c.Attached() {
 		return nil
+	}
+	if c.cacheIsAhead() {
+		if err := c.dropCaches(); err != nil {
+			return err
+		}
 	}
 	if err := c.makeRoot(); err != nil {
 		return err

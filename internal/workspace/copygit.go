@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
@@ -18,7 +19,9 @@ import (
 // own, so that neither the user's history nor a hidden file can be read through it.
 type copyRepo struct {
 	objects  *git.Objects
-	exported string
+	packed   string // the tree that it got first
+	exported string // the tree that it got last
+	exports  int    // by this process
 	tree     string
 	index    git.Index
 	stamps   map[string]stamp // of all its files, as we left them
@@ -82,15 +85,39 @@ func (c *Copy) resetGit(tree string) error {
 
 func (c *Copy) objectsDir() string { return filepath.Join(c.state, "objects") }
 
+// mostExports is how many versions leave their objects in a copy, before those are thrown away.
+const mostExports = 100
+
+// export gives the copy's repository the objects of a tree: the first as a pack, and the later ones loose.
 func (c *Copy) export(tree string) (err error) {
+	if c.repo.exports%mostExports == 0 {
+		c.repo.exported = c.repo.packed
+		if err := removeEach(c.objectsDir(), func(name string) bool { return name != "pack" }); err != nil {
+			return err
+		}
+	}
+	c.repo.exports++
 	if store := c.project.store; c.repo.exported != "" {
 		err = store.Export(c.repo.objects, c.repo.exported, tree)
 	} else { // a whole tree goes much faster as a pack
+		if err := removeEach(filepath.Join(c.objectsDir(), "pack"), func(string) bool { return true }); err != nil { // what a full disk left
+			return err
+		}
 		source := c.repo.objects.With("GIT_ALTERNATE_OBJECT_DIRECTORIES=" + git.Quote(c.project.storeDir()))
 		_, err = source.Pipe([]byte(tree+"\n"), "pack-objects", "--quiet", "--revs", "--window=0", "--compression=1", filepath.Join(c.objectsDir(), "pack", "pack"))
 	}
 	if err == nil {
-		c.repo.exported = tree
+		c.repo.exported, c.repo.packed = tree, cmp.Or(c.repo.packed, tree)
+	}
+	return err
+}
+
+func removeEach(dir string, chosen func(name string) bool) error {
+	entries, err := os.ReadDir(dir)
+	for _, e := range entries {
+		if chosen(e.Name()) {
+			err = errors.Join(err, sandbox.RemoveAll(filepath.Join(dir, e.Name())))
+		}
 	}
 	return err
 }

@@ -30,7 +30,7 @@ func (p *Project) Reserve(run, base string) error {
 			"hint: rename that one with `git branch -m autoresearch NEW-NAME`", journal.Branch(run))
 	}
 	_, err := p.repo.Run("update-ref", Ref(run, "base"), base, "")
-	if err != nil && strings.Contains(err.Error(), "already exists") {
+	if err != nil && (strings.Contains(err.Error(), "already exists") || strings.Contains(err.Error(), ".lock': File exists")) { // or is being taken
 		return ErrTaken
 	}
 	return err

@@ -181,28 +181,3 @@ func backdate(file string) error {
 	}
 	return os.Chtimes(file, time.Time{}, info.ModTime().Add(-time.Nanosecond))
 }
-
-// outliveCache makes the files written next newer than any build output, or make would skip them.
-func (c *Copy) outliveCache() error {
-	if len(c.recipe.Cache) == 0 {
-		return nil
-	}
-	return c.awaitTicks()
-}
-
-// awaitTicks waits until the file system's clock has moved twice: a few milliseconds on most.
-func (c *Copy) awaitTicks() error {
-	clock := path.Join(c.state, "clock")
-	seen := map[int64]bool{}
-	for began := time.Now(); len(seen) < 3 && time.Since(began) < 5*time.Second; time.Sleep(time.Millisecond) {
-		if err := os.WriteFile(clock, []byte("tick"), 0o666); err != nil {
-			return err
-		}
-		now, err := stampOf(clock)
-		if err != nil {
-			return err
-		}
-		seen[now.Modified] = true
-	}
-	return nil
-}

@@ -134,8 +134,10 @@ func (p *Project) Snapshot(also []string, secrets *screen.Redactor) (Snapshot, e
 	if err != nil {
 		return s, snapshotError(err)
 	}
-	s.Files, err = p.store.Edit("", entries)
-	return s, err
+	if s.Files, err = p.store.Edit("", entries); err != nil {
+		return s, err
+	}
+	return s, p.shelter(s.Version)
 }
 
 // Nothing returns a version with no files.
