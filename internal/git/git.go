@@ -14,10 +14,18 @@ import (
 	"autoresearch/internal/proc"
 )
 
-// settings switch off what would run the user's programs, or make a private index depend on theirs.
+// settings switch off what would run the user's programs, make a private index depend on theirs, or change what git prints.
 var settings = []string{
 	"-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "core.safecrlf=false", "-c", "core.quotePath=false",
 	"-c", "core.splitIndex=false", "-c", "core.untrackedCache=false", "-c", "index.sparse=false", "-c", "gc.auto=0",
+	"-c", "log.showSignature=false", "-c", "i18n.logOutputEncoding=UTF-8", "-c", "diff.suppressBlankEmpty=false",
+	"-c", "reftable.lockTimeout=30000", // one lock covers all refs, and git would give up on it after 100 ms
+}
+
+// variables override the user's. An editor that commits may have set those of pathspecs, which check-ignore refuses.
+var variables = []string{
+	"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=1", "GIT_DIFF_OPTS=",
+	"GIT_LITERAL_PATHSPECS=0", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0",
 }
 
 // A Git runs commands in one folder with one environment.
@@ -51,7 +59,7 @@ func Exited(err error, code int) bool {
 func (g Git) command(args []string) (*exec.Cmd, *bytes.Buffer) {
 	cmd := exec.Command("git", slices.Concat(settings, args)...)
 	cmd.Dir = g.Dir
-	cmd.Env = slices.Concat(proc.Environ(), []string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=1"}, g.Env)
+	cmd.Env = slices.Concat(proc.Environ(), variables, g.Env)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // Ctrl-C must not cut a write short
 	stderr := new(bytes.Buffer)
 	cmd.Stderr = stderr

@@ -97,6 +97,9 @@ func Quote(path string) string { return `"` + cQuote.Replace(path) + `"` }
 // WriteFile stores a file's exact bytes as an object.
 func (o *Objects) WriteFile(kind, path string) (id string, err error) {
 	args := []string{"hash-object", "-w", "--no-filters", "--stdin-paths", "-t", kind}
+	if kind == "tree" { // since 2.40 it refuses trees that `git commit` makes, such as one whose .gitignore is a link
+		args = append(args, "--literally")
+	}
 	err = o.ask(args, Quote(path), func(line string, _ *bufio.Reader) error {
 		id = line
 		return nil

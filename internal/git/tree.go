@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -26,6 +27,12 @@ type Difference struct {
 	Path     string
 	Old, New Entry
 }
+
+// reserved matches the names that some file system takes for .git: macOS passes over formatting characters, and Windows over more.
+var reserved = regexp.MustCompile(`(?i)(^|[/\\])(\p{Cf}*\.\p{Cf}*g\p{Cf}*i\p{Cf}*t\p{Cf}*|git~1)[. ]*($|[/\\:])`)
+
+// Reserved reports whether git refuses to add a path, or to check out a commit that has it.
+func Reserved(path string) bool { return reserved.MatchString(path) }
 
 // readTree takes "" for the empty tree, as do all the methods here.
 func (o *Objects) readTree(id string) (map[string]Entry, error) {

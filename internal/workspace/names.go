@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/git"
 )
 
 // litter is what interpreters, file managers and agent programs leave in any
@@ -32,7 +34,7 @@ func within(name string, folders []string) bool {
 	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return slices.Contains(folders, part) })
 }
 
-func isLitter(name string) bool { return within(name, litter) }
+func isLitter(name string) bool { return within(name, litter) || git.Reserved(name) }
 
 // Incidental reports whether a tool may have changed the file by itself. Outside
 // the scope such a change is left behind, where any other discards the candidate.
