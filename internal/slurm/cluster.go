@@ -70,13 +70,13 @@ func (c *Cluster) client(ctx context.Context, stdin, program string, args ...str
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = slices.DeleteFunc(proc.Environ(append([]string{"SBATCH_WAIT", "SBATCH_ARRAY_INX"}, c.Withheld...)...), func(v string) bool {
+	cmd.Env = slices.DeleteFunc(proc.Environ(append([]string{"SBATCH_WAIT", "SBATCH_ARRAY_INX", "SBATCH_CLUSTERS"}, c.Withheld...)...), func(v string) bool {
 		return strings.HasPrefix(v, "SQUEUE_") || strings.HasPrefix(v, "SCANCEL_")
 	})
 	cmd.Stdin = strings.NewReader(stdin)
 	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		err = errors.New(text.Head(text.Line(string(exit.Stderr)), 500))
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() && len(exit.Stderr) > 0 {
+		err = errors.New(text.Line(text.Ends(string(exit.Stderr), 500))) // a site's own notices come before the cause
 	} else if err != nil {
 		err = fmt.Errorf("%s: %w", program, err)
 	}

@@ -46,8 +46,8 @@ func (j *job) show(now journal.Job) error {
 
 // The failures of sbatch that waiting mends. After one that is unanswered, the job may exist all the same.
 var (
-	full       = regexp.MustCompile(`(?i)temporarily|MaxSubmit`)
-	unanswered = regexp.MustCompile(`(?i)timed out|unable to contact|signal: killed|zero bytes`)
+	full       = regexp.MustCompile(`(?i)temporarily|MaxSubmit|queue full`)
+	unanswered = regexp.MustCompile(`(?i)timed out|unable to contact|signal: killed|zero bytes|standby mode|(communication|message) \w+ failure|missing socket`)
 )
 
 func (j *job) submit(ctx context.Context) error {
@@ -151,8 +151,9 @@ func (j *job) read() (r result, done bool, err error) {
 	return r, done, err
 }
 
-// never matches the reasons, of squeue(1), for which a job would wait for ever.
-var never = regexp.MustCompile(`^(PartitionTimeLimit|PartitionConfig|BadConstraints|InvalidQOS|DependencyNeverSatisfied|.*Max.*PerJob.*)$`)
+// never matches the reasons for which a job would wait for ever. For some, squeue prints a sentence in place of the code.
+var never = regexp.MustCompile(`^(PartitionTimeLimit|PartitionConfig|BadConstraints|InvalidQOS|DependencyNeverSatisfied|MaxMemPerLimit|` +
+	`\w*Max\w*Per(Job|Node)\w*|QOSMin\w+|(QOS|Account)NotAllowed|Job's QOS not permitted to use this partition.*)$`)
 
 func (j *job) queued(e entry) error {
 	switch {
