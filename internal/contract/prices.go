@@ -13,7 +13,7 @@ import (
 )
 
 // PricesDate is the day on which the built-in prices were taken.
-const PricesDate = "2026-12-25"
+const PricesDate = "2026-12-29"
 
 //go:embed prices.yaml
 var builtInPrices string

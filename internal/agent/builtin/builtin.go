@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -73,9 +74,11 @@ func New(a contract.Agent, prices contract.Prices, dial model.Dial) *Agent {
 	return b
 }
 
+var cloudTag = regexp.MustCompile(`(?i):([^:/]*-)?cloud$`)
+
 // onOllama is false of the models that Ollama passes on to its makers' cloud.
 func (a *Agent) onOllama() bool {
-	return a.endpoint.Provider == "ollama" && !strings.HasSuffix(a.endpoint.Model, "cloud")
+	return a.endpoint.Provider == "ollama" && !cloudTag.MatchString(a.endpoint.Model)
 }
 
 // Offer says who gets the project's files, and who pays.

@@ -365,3 +365,11 @@ func TestWhatOnlyLooksLikeASecretReachesTheModelButNotTheJournal(t *testing.T) {
 		t.Errorf("a reply that was not kept whole was used again: %v", err)
 	}
 }
+
+func TestOnlyATagSendsAnOllamaModelToItsCloud(t *testing.T) {
+	for name, local := range map[string]bool{"m:cloud": false, "m:120b-Cloud": false, "nextcloud": true, "cloud:7b": true} {
+		if o := builtin.New(contract.Agent{Provider: "ollama", Model: name}, nil, nil).Offer(); o.Price.Known != local {
+			t.Errorf("%s: got %+v", name, o)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net"
 	"net/url"
+	"path"
 	"strings"
 
 	"autoresearch/internal/contract"
@@ -49,7 +50,7 @@ func Available(getenv func(string) string) []string {
 // A server that the contract names gets no key but the one that it names too.
 func Locate(a contract.Agent, getenv func(string) string) Endpoint {
 	p := providers[a.Provider]
-	e := Endpoint{Provider: a.Provider, Model: a.Model, URL: cmp.Or(a.BaseURL, strings.TrimSpace(getenv(p.urlVariable)), p.url)}
+	e := Endpoint{Provider: a.Provider, Model: a.Model, URL: cmp.Or(a.BaseURL, strings.Trim(getenv(p.urlVariable), " \t\r\n\"'"), p.url)}
 	e.URL = strings.TrimRight(e.URL, "/")
 	e.Custom = e.URL != p.url
 	e.URL = e.root()
@@ -80,11 +81,12 @@ func (e Endpoint) root() string {
 	case e.Provider == "ollama" && strings.Contains(root, "://"):
 		return root + "/v1"
 	case e.Provider == "ollama":
-		host, port, err := net.SplitHostPort(root)
+		address, below, _ := strings.Cut(root, "/")
+		host, port, err := net.SplitHostPort(address)
 		if err != nil {
-			host, port = strings.Trim(root, "[]"), "11434"
+			host, port = strings.Trim(address, "[]"), "11434"
 		}
-		return "http://" + net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port) + "/v1"
+		return "http://" + net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port) + path.Join("/", below, "v1")
 	}
 	return root
 }

@@ -56,16 +56,20 @@ var causes = []struct {
 	only int // the status, if it matters
 	body *regexp.Regexp
 }{
+	{Busy, 402, words(`in_flight_budget_exhausted|openrouter_in_flight_budget`)}, // the credit is there, but held for other requests
 	{NoCredit, 0, words(`insufficient_quota|credit balance|insufficient (balance|credits)|billing_error|billing_hard_limit|specified (\w+ )?API usage limits|credits are depleted|spend_limit|credit_balance_exhausted|organization_usage_limit`)},
+	{NoCredit, 403, words(`(key|budget) limit exceeded|"limit_source"`)},
+	{NoCredit, 429, words(`limit: 0([^\d.]|$)`)}, // Google's, for a model that the free tier lacks
 	{Flagged, 403, words(`moderation|flagged`)},
-	{BadKey, 0, words(`API_KEY_INVALID|API key (not valid|expired)|valid API key|invalid_api_key|authentication_error`)},
+	{Flagged, 0, words(`(bio|cyber)_policy|policy_violation|violating our usage polic`)},
+	{BadKey, 0, words(`API_KEY_INVALID|API key (not valid|expired)|valid API key|invalid_api_key|(authentication|permission)_error|data_residency_mismatch`)},
 	{LongPrompt, 429, words(`request too large`)}, // larger than a whole minute's allowance, so waiting cannot help
 	{Busy, 429, words(``)},
 	{LongPrompt, 0, words(`context[ _](length|window|size|limit)|(prompt|input) (is )?too long|input token count.*exceeds|request_too_large|maximum (prompt|model) length`)},
 	{LongOutput, 0, words(`max_\w*tokens.{0,40}(too large|maximum allowed|valid range|less than or equal|at most)`)},
 	{BadThought, 400, words(`thinking.{0,40}block|signature|encrypted[ _]content`)},
 	{BadCall, 0, words(`(parse|parsing) (input at pos|tool call)|tool_use_failed|does not match the expected .{0,30}format`)},
-	{NoModel, 0, words(`model_not_found|not a valid model|model not exist|(unknown|invalid) model|does not support tools`)},
+	{NoModel, 0, words(`model_not_found|not_found_error|not a valid model|model not exist|(unknown|invalid) model|does not support tools`)},
 }
 
 func words(pattern string) *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) }
@@ -85,6 +89,9 @@ func Refusal(status int, header http.Header, body string) *Fault {
 	}
 	for _, path := range []string{"error.message", "0.error.message", "message", "detail", "error"} {
 		f.Message = cmp.Or(f.Message, gjson.Get(body, path).Str)
+	}
+	if raw := gjson.Get(body, "error.metadata.raw").String(); raw != "" { // OpenRouter's own message says only that a provider failed
+		f.Message += ": " + raw
 	}
 	f.Message = text.Head(text.Line(cmp.Or(f.Message, strings.TrimSpace(body), http.StatusText(status))), 500)
 	return f

@@ -52,7 +52,9 @@ type Result struct {
 // A Part of a reply is one of words, a call or a thought.
 type Part struct {
 	Text string `json:"text,omitempty"`
-	Call *Call  `json:"call,omitempty"`
+	// Phase is the provider's label for Text, which it wants back.
+	Phase string `json:"phase,omitempty"`
+	Call  *Call  `json:"call,omitempty"`
 	// Thought is reasoning in the provider's own form, which it wants back unchanged.
 	Thought json.RawMessage `json:"thought,omitempty"`
 	// Signed says that the provider refuses the thought once anything before it has changed.

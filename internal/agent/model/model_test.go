@@ -24,6 +24,7 @@ func TestLocate(t *testing.T) {
 		{"ollama/m:7b", "", "", "http://127.0.0.1:11434/v1", ""},
 		{"ollama/m", "OLLAMA_HOST", ":9", "http://127.0.0.1:9/v1", ""},
 		{"ollama/m", "OLLAMA_HOST", "gpu", "http://gpu:11434/v1", ""},
+		{"ollama/m", "OLLAMA_HOST", `"gpu/ollama"`, "http://gpu:11434/ollama/v1", ""},
 		{"ollama/m", "OLLAMA_HOST", "[::1]", "http://[::1]:11434/v1", ""},
 		{"ollama/m", "OLLAMA_HOST", "https://gpu/", "https://gpu/v1", ""},
 		{"{api: openai, model: m, base_url: 'http://other/v1'}", "OPENAI_API_KEY", "k", "http://other/v1", ""},
@@ -81,11 +82,28 @@ func TestRefusal(t *testing.T) {
 		{500, `authentication_error upstream`, model.Busy},
 		{403, `your input was flagged`, model.Flagged},
 		{429, `enforced_spend_limit_reached`, model.NoCredit},
+		{402, `{"error":{"code":402,"metadata":{"limit_source":"openrouter_in_flight_budget"}}}`, model.Busy},
+		{402, `{"error":{"code":402,"metadata":{"limit_source":"openrouter_credits"}}}`, model.NoCredit},
+		{403, `{"error":{"code":403,"metadata":{"limit_source":"openrouter_key_limit"}}}`, model.NoCredit},
+		{429, `Quota exceeded for metric: requests, limit: 0, model: x`, model.NoCredit},
+		{429, `Quota exceeded for metric: requests, limit: 0.5, model: x`, model.Busy},
+		{0, `{"code":"bio_policy"}`, model.Flagged},
+		{0, `{"code":"misalignment_policy_violation"}`, model.Flagged},
+		{0, `{"code":"data_residency_mismatch"}`, model.BadKey},
+		{0, `{"error":{"type":"permission_error"}}`, model.BadKey},
+		{0, `{"error":{"type":"not_found_error"}}`, model.NoModel},
 		{400, `who knows`, model.Invalid},
 	} {
 		if got := model.Refusal(c.status, nil, c.body); got.Kind != c.want {
 			t.Errorf("%d %s: got kind %d, want %d", c.status, c.body, got.Kind, c.want)
 		}
+	}
+}
+
+func TestRefusalQuotesTheProviderBehindARouter(t *testing.T) {
+	f := model.Refusal(400, nil, `{"error":{"message":"Provider returned error","metadata":{"raw":"no such tool"}}}`)
+	if f.Message != "Provider returned error: no such tool" {
+		t.Errorf("got %q", f.Message)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +22,7 @@ type claude struct {
 const claudeSearch = "WebSearch"
 
 var (
-	claudeVariables = regexp.MustCompile(`^(ANTHROPIC_|CLAUDE_CODE_(USE_(BEDROCK|VERTEX|FOUNDRY)|SKIP_\w+_AUTH|CLIENT_(CERT|KEY)\w*|MAX_OUTPUT_TOKENS|DISABLE_EXPERIMENTAL_BETAS)$|API_TIMEOUT_MS$|NODE_EXTRA_CA_CERTS$|(?i:(https?|no)_proxy)$)`)
+	claudeVariables = regexp.MustCompile(`^(ANTHROPIC_|CLAUDE_CODE_(SKIP_\w+_AUTH|CLIENT_(CERT|KEY)\w*|MAX_OUTPUT_TOKENS|DISABLE_EXPERIMENTAL_BETAS)$|API_TIMEOUT_MS$|NODE_EXTRA_CA_CERTS$|(?i:(https?|no)_proxy)$)`)
 	switchedOn      = regexp.MustCompile(`(?i)^(1|true|yes|on)$`)
 )
 
@@ -44,19 +43,14 @@ func (d *claude) survey(s *setup) error {
 	s.passMatching(claudeVariables)
 	s.sendsTo(s.env["ANTHROPIC_BASE_URL"], "Anthropic")
 	s.private = []string{dir}
-	s.Searches = claudeSearches(s, settings)
+	if useClaudeCloud(s) { // Bedrock has no search, and on the others it depends on the deployment
+		return nil
+	}
+	s.Searches = !lists(settings, claudeSearch, "permissions", "deny")
 
 	const command = "claude auth login"
 	login, saved := findLogin(filepath.Join(dir, ".credentials.json"), ".credentials.json", "claudeAiOauth"), at[string](state, "primaryApiKey")
 	switch { // in the program's own order
-	case switchedOn.MatchString(s.env["CLAUDE_CODE_USE_BEDROCK"]):
-		s.useAWS()
-	case switchedOn.MatchString(s.env["CLAUDE_CODE_USE_VERTEX"]):
-		s.useGoogleCloud()
-	case switchedOn.MatchString(s.env["CLAUDE_CODE_USE_FOUNDRY"]):
-		if s.Recipient = "Microsoft Foundry"; !s.useKey("ANTHROPIC_FOUNDRY_API_KEY") {
-			s.Payer, s.remedy, s.shown = "your Azure account", "log in again with `az login`", []string{s.folder("AZURE_CONFIG_DIR", ".azure")}
-		}
 	case s.useKey("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"):
 	case d.settings["apiKeyHelper"] != nil:
 		s.Payer, s.remedy, s.private = "the key from your apiKeyHelper", "see that apiKeyHelper prints a valid key, or set ANTHROPIC_API_KEY", nil
@@ -77,10 +71,32 @@ func (d *claude) survey(s *setup) error {
 	return nil
 }
 
-// claudeSearches is false of the clouds: Bedrock has no search, and on the others it depends on the deployment.
-func claudeSearches(s *setup, settings object) bool {
-	inCloud := slices.ContainsFunc([]string{"BEDROCK", "VERTEX", "FOUNDRY"}, func(cloud string) bool { return switchedOn.MatchString(s.env["CLAUDE_CODE_USE_"+cloud]) })
-	return !inCloud && !lists(settings, claudeSearch, "permissions", "deny")
+// claudeClouds are in the program's own order. Each has a switch, CLAUDE_CODE_USE_NAME, and variables that begin with its prefix.
+var claudeClouds = []struct {
+	name, prefix, recipient string
+	use                     func(*setup)
+}{
+	{"BEDROCK", "ANTHROPIC_BEDROCK_", "Amazon Bedrock", (*setup).useAWS},
+	{"FOUNDRY", "ANTHROPIC_FOUNDRY_", "Microsoft Foundry", (*setup).useAzure},
+	{"ANTHROPIC_AWS", "ANTHROPIC_AWS_", "Anthropic, through AWS", (*setup).useAWS},
+	{"ANTHROPIC_GOOGLE_CLOUD", "ANTHROPIC_GOOGLE_CLOUD_", "Anthropic, through Google Cloud", (*setup).useGoogleCloud},
+	{"MANTLE", "ANTHROPIC_BEDROCK_MANTLE_", "Amazon Bedrock", (*setup).useAWS},
+	{"VERTEX", "ANTHROPIC_VERTEX_", "Google Vertex AI", (*setup).useGoogleCloud},
+}
+
+// useClaudeCloud makes the first cloud that is switched on the one that pays, and reports whether there is one.
+func useClaudeCloud(s *setup) (found bool) {
+	for _, cloud := range claudeClouds {
+		name := "CLAUDE_CODE_USE_" + cloud.name
+		if s.pass(name); found || !switchedOn.MatchString(s.env[name]) {
+			continue
+		}
+		if found = true; !s.useKey(cloud.prefix+"AUTH_TOKEN", cloud.prefix+"API_KEY") {
+			cloud.use(s)
+		}
+		s.sendsTo(s.env[cloud.prefix+"BASE_URL"], cloud.recipient)
+	}
+	return found
 }
 
 func claudeTools(task agent.Task) string {

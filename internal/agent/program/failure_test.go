@@ -46,6 +46,8 @@ func TestFailuresAreToldApart(t *testing.T) {
 		{"codex", codexFails("stream disconnected before completion: stream closed before response.completed"), "outage", "disconnected"},
 		{"codex", codexFails("Codex ran out of room in the model's context window."), "failed", "does not fit"},
 		{"opencode", opencodeFails(429, "You exceeded your current quota", `{"code":"insufficient_quota"}`), "stop", "no credit"},
+		{"opencode", opencodeFails(402, "held for others", `{"limit_source":"openrouter_in_flight_budget"}`), "outage", "held"},
+		{"opencode", opencodeFails(403, "Key limit exceeded", ""), "stop", "add credit"},
 		{"opencode", opencodeFails(503, "try later", ""), "outage", "try later"},
 		{"opencode", opencodeFails(0, "Unexpected server error. Check server logs for details.", ""), "stop", "cannot use openai/cheap"},
 		{"gemini", `printf '{\n "attributes": {"event.name": "gemini_cli.api_error", "status_code": 404}\n}\n' > "$GEMINI_CLI_HOME/telemetry.log"` + "\n" +

@@ -73,6 +73,7 @@ func (d *gemini) survey(s *setup) error {
 	case "vertex-ai", "compute-default-credentials", "cloud-shell":
 		s.useGoogleCloud()
 		s.useKey("GOOGLE_API_KEY")
+		s.sendsTo(s.env["GOOGLE_VERTEX_BASE_URL"], s.Recipient)
 	default:
 		return fmt.Errorf("gemini is set to log in by %q, which is not supported\nhint: %s", d.auth, remedy)
 	}

@@ -43,8 +43,8 @@ var products = map[string]product{
 
 // standIns price an estimate, and never a bill, where the program chooses the model.
 var standIns = map[string]string{
-	"claude/": "claude-opus-5-5", "claude/opus": "claude-opus-5-5", "claude/sonnet": "claude-sonnet-5-5", "claude/haiku": "claude-haiku-4-5",
-	"codex/": "gpt-6-astra", "gemini/": "gemini-4-argon",
+	"claude/": "claude-opus-5-5", "claude/opus": "claude-opus-5-5", "claude/sonnet": "claude-sonnet-5-5", "claude/haiku": "claude-haiku-5-5",
+	"codex/": "gpt-6.3-astra", "gemini/": "gemini-4-argon",
 }
 
 type program struct {

@@ -127,6 +127,11 @@ func (s *setup) useAWS() {
 	s.shown = append(s.shown, filepath.Join(s.env["HOME"], ".aws"), s.env["AWS_SHARED_CREDENTIALS_FILE"], s.env["AWS_WEB_IDENTITY_TOKEN_FILE"])
 }
 
+func (s *setup) useAzure() {
+	s.Payer, s.remedy = "your Azure account", "log in again with `az login`"
+	s.shown = append(s.shown, s.folder("AZURE_CONFIG_DIR", ".azure"))
+}
+
 func (s *setup) useGoogleCloud() {
 	s.Recipient, s.Payer, s.remedy = "Google Vertex AI", "your Google Cloud project", "log in again with `gcloud auth application-default login`"
 	s.passMatching(googleVariables)

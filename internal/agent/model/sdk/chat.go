@@ -32,7 +32,7 @@ func (o *openAI) chat(ctx context.Context, request model.Request, newLimit bool)
 		if u := chunk.Usage; u.PromptTokens > 0 {
 			reply.Usage = inclusive(u.PromptTokens, u.PromptTokensDetails.CachedTokens, u.PromptTokensDetails.CacheWriteTokens, u.CompletionTokens, u.TotalTokens)
 			if o.endpoint.Provider == "openrouter" {
-				reply.USD = gjson.Get(u.RawJSON(), "cost").Float()
+				reply.USD = costOf(gjson.Parse(u.RawJSON()))
 			}
 		}
 		for _, choice := range chunk.Choices {
@@ -42,6 +42,18 @@ func (o *openAI) chat(ctx context.Context, request model.Request, newLimit bool)
 	}
 	reply.Parts = message.parts()
 	return conclude(reply, errorEvent(stream.Err()), stream.Err())
+}
+
+// costOf reads OpenRouter's usage. On the user's own key with a provider, its cost is only its fee.
+func costOf(usage gjson.Result) float64 {
+	fee, upstream := usage.Get("cost").Float(), usage.Get("cost_details.upstream_inference_cost").Float()
+	switch {
+	case !usage.Get("is_byok").Bool():
+		return fee
+	case upstream == 0: // then the table knows better
+		return 0
+	}
+	return fee + upstream
 }
 
 func chatEnd(reason string) model.End {
@@ -61,6 +73,7 @@ func chatEnd(reason string) model.End {
 // A chatMessage gathers the pieces of a reply.
 type chatMessage struct {
 	text, reasoning strings.Builder
+	field           string           // in which the reasoning came, and goes back
 	details         []map[string]any // OpenRouter's form of reasoning
 	calls           []*chatCall
 }
@@ -73,7 +86,13 @@ type chatCall struct {
 
 func (m *chatMessage) add(delta openai.ChatCompletionChunkChoiceDelta) {
 	m.text.WriteString(delta.Content + delta.Refusal)
-	m.reasoning.WriteString(gjson.Get(delta.RawJSON(), "reasoning_content").Str)
+	for _, field := range []string{"reasoning_content", "reasoning"} { // llama.cpp's name, and Ollama's
+		if more := gjson.Get(delta.RawJSON(), field).Str; more != "" {
+			m.field = field
+			m.reasoning.WriteString(more)
+			break
+		}
+	}
 	for _, detail := range gjson.Get(delta.RawJSON(), "reasoning_details").Array() {
 		m.addDetail(object(json.RawMessage(detail.Raw)))
 	}
@@ -87,7 +106,7 @@ func (m *chatMessage) add(delta openai.ChatCompletionChunkChoiceDelta) {
 	}
 }
 
-// callOf goes by the index, which Google and Ollama leave at zero for a further call.
+// callOf goes by the index, which Google and older Ollamas leave at zero for a further call.
 func (m *chatMessage) callOf(piece openai.ChatCompletionChunkChoiceDeltaToolCall) *chatCall {
 	for _, call := range slices.Backward(m.calls) {
 		if call.index != piece.Index {
@@ -120,11 +139,10 @@ func (m *chatMessage) addDetail(piece map[string]any) {
 }
 
 func (m *chatMessage) parts() (parts []model.Part) {
-	if m.reasoning.Len() > 0 {
-		parts = append(parts, model.Part{Thought: encode(map[string]any{"reasoning_content": m.reasoning.String()})})
-	}
-	if len(m.details) > 0 {
+	if len(m.details) > 0 { // they repeat the reasoning
 		parts = append(parts, model.Part{Thought: encode(map[string]any{"reasoning_details": m.details})})
+	} else if m.field != "" {
+		parts = append(parts, model.Part{Thought: encode(map[string]any{m.field: m.reasoning.String()})})
 	}
 	if m.text.Len() > 0 {
 		parts = append(parts, model.Part{Text: m.text.String()})

@@ -55,6 +55,7 @@ func partOf(item responses.ResponseOutputItemUnion) (part model.Part) {
 			part.Thought = encode(thought)
 		}
 	case "message":
+		part.Phase = string(item.AsMessage().Phase)
 		for _, content := range item.AsMessage().Content {
 			part.Text += content.Text + content.Refusal
 		}
@@ -84,7 +85,9 @@ func (o *openAI) responseParams(r model.Request) responses.ResponseNewParams {
 			case part.Thought != nil:
 				add(param.Override[responses.ResponseInputItemUnionParam](part.Thought))
 			case part.Text != "":
-				add(responses.ResponseInputItemParamOfMessage(part.Text, responses.EasyInputMessageRoleAssistant))
+				said := responses.ResponseInputItemParamOfMessage(part.Text, responses.EasyInputMessageRoleAssistant)
+				said.OfMessage.Phase = responses.EasyInputMessagePhase(part.Phase)
+				add(said)
 			}
 		}
 		for _, result := range step.Results {

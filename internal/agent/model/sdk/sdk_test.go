@@ -186,7 +186,7 @@ func TestChatAsGoogleSpeaksIt(t *testing.T) {
 
 func TestChatAsOpenRouterSpeaksIt(t *testing.T) {
 	k := newTalk(t, "openrouter", stream(
-		delta(`"reasoning_details":[{"type":"reasoning.text","text":"one ","signature":"","index":0}]`),
+		delta(`"reasoning":"one ","reasoning_details":[{"type":"reasoning.text","text":"one ","signature":"","index":0}]`),
 		delta(`"reasoning_details":[{"type":"reasoning.text","text":"two","signature":"sig","index":0}]`),
 		delta(`"tool_calls":[{"index":0,"id":"a","function":{"name":"run","arguments":"{\"comm"}},{"index":1,"id":"b","function":{"name":"run"}}]`),
 		delta(`"tool_calls":[{"index":0,"function":{"arguments":"and\":\"ls\"}"}},{"index":1,"function":{"arguments":"{}"}}]`),
@@ -196,9 +196,29 @@ func TestChatAsOpenRouterSpeaksIt(t *testing.T) {
 	}
 	k.step()
 	k.sent(map[string]string{
-		"cache_control.type": "ephemeral", "messages.2.reasoning_details.#.text": `["one two"]`, "messages.2.reasoning_details.0.signature": "sig",
+		"messages.2.reasoning": "", "cache_control.type": "ephemeral", "messages.2.reasoning_details.#.text": `["one two"]`, "messages.2.reasoning_details.0.signature": "sig",
 		"messages.2.tool_calls.0.function.arguments": `{"command":"ls"}`, "messages.2.tool_calls.1.function.arguments": "{}",
 	})
+}
+
+func TestOpenRouterOnAKeyOfTheUsersCostsWhatBothCharge(t *testing.T) {
+	for fields, want := range map[string]float64{
+		`"is_byok":true,"cost_details":{"upstream_inference_cost":5}`:     5.25,
+		`"is_byok":false,"cost_details":{"upstream_inference_cost":0.25}`: 0.25,
+		`"is_byok":true`: 0,
+	} {
+		k := newTalk(t, "openrouter", stream(chatDone, `{"choices":[],"usage":{"prompt_tokens":10,"cost":0.25,`+fields+`}}`))
+		if got := k.step().USD; got != want {
+			t.Errorf("%s: got %v, want %v", fields, got, want)
+		}
+	}
+}
+
+func TestChatAsOllamaSpeaksIt(t *testing.T) {
+	k := newTalk(t, "ollama", stream(delta(`"content":"","reasoning":"one "`), delta(`"reasoning":"two"`), delta(`"content":"a"`), chatDone))
+	k.step()
+	k.step()
+	k.sent(map[string]string{"messages.2.reasoning": "one two", "messages.2.reasoning_content": "", "max_tokens": "500"})
 }
 
 func TestChatFollowsAServersComplaintAboutTheLimit(t *testing.T) {
@@ -213,12 +233,14 @@ func TestResponsesSendsReasoningBack(t *testing.T) {
 	k := newTalk(t, "openai", toResponses, stream(
 		`{"type":"response.output_item.done","item":{"type":"reasoning","id":"rs_1","summary":[],"encrypted_content":"sealed"}}`,
 		`{"type":"response.output_item.done","item":{"type":"function_call","id":"fc_1","call_id":"c","name":"run","arguments":"{}"}}`,
+		`{"type":"response.output_item.done","item":{"type":"message","phase":"commentary","content":[{"type":"output_text","text":"look"}]}}`,
 		`{"type":"response.completed","response":{"usage":{"input_tokens":10,"output_tokens":5}}}`))
 	k.step()
 	k.step()
 	k.sent(map[string]string{
 		"store": "false", "input.#.id": "[]", "input.1.encrypted_content": "sealed",
-		"input.2.type": "function_call", "input.3.type": "function_call_output", "input.3.call_id": "c", "input.3.output": "out",
+		"input.2.type": "function_call", "input.3.phase": "commentary",
+		"input.4.type": "function_call_output", "input.4.call_id": "c", "input.4.output": "out",
 	})
 }
 
