@@ -41,6 +41,7 @@ type Confinement struct {
 	Wrapper []string // a program and its arguments, which runs the shell
 	Unset   []string // variables of ours that the command does not get
 	Set     []string
+	Writes  []string // the folders that take what the command writes to its caches
 }
 
 // A Result says how a command ended.
@@ -110,6 +111,8 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	}
 	result, err := r.run(ctx, c, log)
 	if err = errors.Join(err, log.Close()); err == nil && !result.OK() {
+		err = checkSpace(append([]string{c.Dir, os.TempDir()}, c.Writes...)...)
+	} else if err == nil { // a script goes on after a write has failed
 		err = checkSpace(c.Dir)
 	}
 	return result, err
@@ -196,10 +199,19 @@ func Environ(unset ...string) []string {
 }
 
 // checkSpace keeps a command from being blamed for a full disk.
-func checkSpace(dir string) error {
-	var disk syscall.Statfs_t
-	if syscall.Statfs(dir, &disk) == nil && disk.Blocks > 0 && disk.Bavail < 16 {
-		return fmt.Errorf("run a command in %s: %w", dir, syscall.ENOSPC)
+func checkSpace(dirs ...string) error {
+	for _, dir := range dirs {
+		var disk syscall.Statfs_t
+		if syscall.Statfs(dir, &disk) != nil {
+			continue
+		}
+		free := disk.Bavail
+		if os.Geteuid() == 0 {
+			free = disk.Bfree // with what is reserved for root
+		}
+		if disk.Blocks > 0 && free < 16 || disk.Files > 0 && disk.Ffree == 0 {
+			return fmt.Errorf("run a command that writes to %s: %w", dir, syscall.ENOSPC)
+		}
 	}
 	return nil
 }

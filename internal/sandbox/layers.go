@@ -8,7 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
+	"time"
 )
 
 // Linux will not stack a layer on a folder that the layer lies in, and copies
@@ -27,7 +29,7 @@ func (s *Sandbox) stackable(layer string) (string, error) {
 	if err := openAnnex(); err != nil {
 		return "", err
 	}
-	dir := filepath.Join(annex(), rand.Text())
+	dir := filepath.Join(annex(), namespace()+rand.Text())
 	// In this order Sweep never takes a layer that is being made for one that was left.
 	return dir, errors.Join(
 		os.MkdirAll(filepath.Dir(layer), 0o777), RemoveAll(layer), os.Symlink(dir, layer),
@@ -48,7 +50,18 @@ func openAnnex() error {
 	return nil
 }
 
-// Sweep removes the layers in the annex whose copies have gone.
+// namespace begins the name of a layer. A container may share the annex, and have copies that we cannot see.
+func namespace() string {
+	name, _ := os.Readlink("/proc/self/ns/mnt") // without it, all count as one
+	return strings.Trim(name, "mnt:[]") + "-"
+}
+
+func isOld(dir string) bool {
+	info, err := os.Lstat(dir)
+	return err == nil && time.Since(info.ModTime()) > 30*24*time.Hour
+}
+
+// Sweep removes the layers in the annex whose copies have gone. Those from another namespace get a month.
 func Sweep() {
 	entries, _ := os.ReadDir(annex())
 	if len(entries) == 0 || openAnnex() != nil {
@@ -57,7 +70,7 @@ func Sweep() {
 	for _, e := range entries {
 		dir := filepath.Join(annex(), e.Name())
 		if owner, err := os.Readlink(filepath.Join(dir, "owner")); err == nil {
-			if target, _ := os.Readlink(owner); target != dir {
+			if target, _ := os.Readlink(owner); target != dir && (strings.HasPrefix(e.Name(), namespace()) || isOld(dir)) {
 				_ = RemoveAll(dir) // the next sweep tries again
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"autoresearch/internal/proc"
@@ -62,7 +63,8 @@ func probe(scratch string, keep []string, layered ...bool) *Sandbox {
 	}
 	s.Kind, s.caches, s.secrets = Bubblewrap, cacheFolders(), secretMounts(keep)
 	for _, s.Layered = range layered {
-		if err = s.try(scratch); err == nil {
+		// A full disk soon stops the run, and is no reason to go on with less.
+		if err = s.try(scratch); err == nil || strings.Contains(strings.ToLower(err.Error()), syscall.ENOSPC.Error()) {
 			return s
 		}
 	}
@@ -169,7 +171,7 @@ func (s *Sandbox) Confine(cell Cell) (proc.Confinement, error) {
 	// Outer places go first, so that what is hidden stays so within a folder that is shown.
 	slices.SortStableFunc(steps, func(a, b step) int { return strings.Count(a.at, "/") - strings.Count(b.at, "/") })
 
-	c.Set = env
+	c.Set, c.Writes = env, cell.Layers
 	c.Wrapper = slices.Concat([]string{
 		s.program, "--die-with-parent", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL",
 		"--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc",

@@ -150,7 +150,7 @@ func (c *Copy) checkout(tree, head string) error {
 	both.Go(func() error { return c.update(tree) })
 	if err := both.Wait(); err != nil {
 		c.record.Ready = false // the record may be half way between two trees
-		return fmt.Errorf("update %s: %w", c.root, err)
+		return fmt.Errorf("update %s: %w", c.root, diskFull(err))
 	}
 	return os.MkdirAll(c.Dir, 0o777)
 }

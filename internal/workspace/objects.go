@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"autoresearch/internal/journal"
 )
@@ -80,6 +81,14 @@ func (p *Project) pack(revisions []string) error {
 		"--delta-base-offset", "--threads=1", filepath.Join(p.common, "objects", "pack", "pack"))
 	if err == nil {
 		_, err = p.repo.Run("prune-packed", "--quiet")
+	}
+	return err
+}
+
+// diskFull knows git's own words for that, which it has for a pack or an index.
+func diskFull(err error) error {
+	if err != nil && strings.Contains(err.Error(), "Out of diskspace") {
+		return fmt.Errorf("%w: %w", err, syscall.ENOSPC)
 	}
 	return err
 }

@@ -137,7 +137,7 @@ func (p *Project) Snapshot(also []string, secrets *screen.Redactor) (Snapshot, e
 	if s.Files, err = p.store.Edit("", entries); err != nil {
 		return s, err
 	}
-	return s, p.shelter(s.Version)
+	return s, diskFull(p.shelter(s.Version))
 }
 
 // Nothing returns a version with no files.
@@ -150,7 +150,7 @@ func (p *Project) Nothing() (v journal.Version, err error) {
 }
 
 func snapshotError(err error) error {
-	return fmt.Errorf("snapshot the checkout: %w\nhint: a file that is not part of the project can go in .gitignore", err)
+	return fmt.Errorf("snapshot the checkout: %w\nhint: a file that is not part of the project can go in .gitignore", diskFull(err))
 }
 
 // commitCheckout does what `git add -A; git commit` would, on a copy of the index.
