@@ -59,13 +59,13 @@ func (c *Copy) park(dir string) error {
 		return err
 	}
 	for _, d := range slices.DeleteFunc(found, func(d damage) bool { return d.was != nil }) {
-		if err := c.prune(d.path); err != nil {
-			return err
+		lock := c.unlock(filepath.Dir(d.path))
+		err := c.prune(d.path)
+		if err == nil && os.Rename(c.path(d.path), filepath.Join(dir, url.PathEscape(d.path))) != nil { // most were not cache, and have gone
+			err = sandbox.RemoveAll(c.path(d.path))
 		}
-		if os.Rename(c.path(d.path), filepath.Join(dir, url.PathEscape(d.path))) != nil { // most were not cache, and have gone
-			if err := sandbox.RemoveAll(c.path(d.path)); err != nil {
-				return err
-			}
+		if lock(); err != nil {
+			return err
 		}
 	}
 	return nil

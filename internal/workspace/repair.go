@@ -21,16 +21,27 @@ func (c *Copy) repair(found []damage) error {
 	}
 	for _, d := range found {
 		var err error
+		lock := c.unlock(path.Dir(d.path))
 		if d.was == nil {
 			err = c.prune(d.path)
 		} else if err = sandbox.RemoveAll(c.path(d.path)); err == nil {
 			err = c.restore(d.path, d.was)
 		}
-		if err != nil {
+		if lock(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// unlock lets us change a folder that a command has made read-only, until lock is called. If it cannot, the change fails.
+func (c *Copy) unlock(dir string) (lock func()) {
+	now, err := stampOf(c.path(dir))
+	if err != nil || !now.isDir() || now.perm()&0o700 == 0o700 {
+		return func() {}
+	}
+	_ = os.Chmod(c.path(dir), now.perm()|0o700)
+	return func() { _ = os.Chmod(c.path(dir), now.perm()) }
 }
 
 // prune removes what is at name, except for the cache.
@@ -41,6 +52,7 @@ func (c *Copy) prune(name string) error {
 	if info, err := os.Lstat(c.path(name)); err != nil || !info.IsDir() || len(c.recipe.Cache) == 0 {
 		return sandbox.RemoveAll(c.path(name))
 	}
+	c.unlock(name) // for good, since it stays only to hold the cache
 	entries, err := os.ReadDir(c.path(name))
 	if err != nil {
 		return sandbox.RemoveAll(c.path(name))
@@ -61,7 +73,7 @@ func (c *Copy) restore(name string, n *node) (err error) {
 		for base, kid := range n.Kids {
 			err = errors.Join(err, c.restore(path.Join(name, base), kid))
 		}
-		return err
+		return errors.Join(err, os.Chmod(c.path(name), n.Stamp.perm()))
 	case n.Backup:
 		err = copyFile(c.backup(name), c.path(name))
 	default:

@@ -98,6 +98,14 @@ func (c *Copy) adopt(name string, room *int64) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
+	if needed := map[bool]os.FileMode{true: 0o500, false: 0o400}[now.isDir()]; now.perm()&needed != needed { // to scan it, or back it up
+		if err := os.Chmod(c.path(name), now.perm()|needed); err != nil {
+			return nil, err
+		}
+		if now, err = stampOf(c.path(name)); err != nil {
+			return nil, err
+		}
+	}
 	n := &node{Stamp: now, Made: true}
 	if !n.isDir() {
 		if mode, _, _ := newFolder(filepath.Dir(c.path(name))).stat(path.Base(name)); mode != "" && now.Size <= min(maxBackupFile, *room) {
