@@ -4,6 +4,8 @@ project_name: autoresearch
 
 before:
   hooks:
+    # Hosts install the manifests from the repository, so a tag must have them at its own version.
+    - sh -c '{{ .IsSnapshot }} || go test ./skills -run Manifests -release {{ .Version }}'
     - mkdir -p completions
     - sh -c 'for shell in bash zsh fish; do CGO_ENABLED=0 go run ./cmd/autoresearch completion $shell > completions/autoresearch.$shell || exit; done'
 
