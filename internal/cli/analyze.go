@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,27 +25,11 @@ func (a *app) analyzeCommand() *cobra.Command {
 			fmt.Sprintf("FILE is a TSV or JSONL log of up to %d MiB. Without one, it takes the project's latest run,\n", results.MaxSize>>20) +
 			"or else a log that another tool left in the project.",
 		Example: "  autoresearch analyze\n  autoresearch analyze results.tsv --direction minimize",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    a.takeLog,
 		RunE:    func(_ *cobra.Command, args []string) error { return a.analyze(args, o) },
 	})
 	addLogFlags(c, &o)
 	return c
-}
-
-// addLogFlags adds those that settle what another tool's log does not.
-func addLogFlags(c *cobra.Command, o *results.Options) {
-	c.Flags().StringVar(&o.Metric, "metric", "", "the `NAME` of the log's column that is the metric")
-	c.Flags().StringVar(&o.Direction, "direction", "", "the `WAY` that is better in the log: minimize or maximize")
-	c.Flags().IntVar(&o.Segment, "segment", 0, "take segment `N`, from 1, of a log with several baselines")
-	c.Flags().StringVar(&o.Decimal, "decimal", "", "the log's decimal `MARK`: point or comma")
-	c.Flags().Func("baseline", "the baseline's `VALUE`, for a log that has none", func(s string) error {
-		v, err := strconv.ParseFloat(s, 64)
-		if err != nil {
-			return errors.New("it is no number")
-		}
-		o.Baseline = &v
-		return nil
-	})
 }
 
 func (a *app) analyze(args []string, o results.Options) error {
@@ -75,10 +58,7 @@ func (a *app) analyze(args []string, o results.Options) error {
 }
 
 func (a *app) logToAnalyze(args []string, o results.Options) (*results.Log, error) {
-	switch {
-	case len(args) > 0 && a.runID != "":
-		return nil, refuse.Errorf("--run names a run, so it does not go with a file")
-	case len(args) > 0:
+	if len(args) > 0 {
 		return results.Read(args[0], o)
 	}
 	_, run, err := a.readRun(journal.FindLoop)
@@ -87,10 +67,8 @@ func (a *app) logToAnalyze(args []string, o results.Options) (*results.Log, erro
 		return a.logInProject(o, err)
 	case err != nil:
 		return nil, err
-	case o != results.Options{}:
-		return nil, refuse.Errorf("the run %s settles its own metric, direction and baseline\nhint: leave those flags out, or name a file", run.Start.Run)
 	}
-	return results.FromRun(run.State), nil
+	return results.FromRun(run.State), noLogFlags(o)
 }
 
 // logInProject takes the latest that can be read, since other files go by the same names.

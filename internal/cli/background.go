@@ -15,7 +15,7 @@ import (
 
 const pollEvery = 50 * time.Millisecond
 
-// detach has a second process resume the run in dir, and returns once that holds it.
+// detach has a second process resume the run in dir, and returns once that has taken it up.
 func (a *app) detach(ctx context.Context, project, dir string) error {
 	self, err := os.Executable()
 	if err != nil {
@@ -36,7 +36,7 @@ func (a *app) detach(ctx context.Context, project, dir string) error {
 	}
 	exited := make(chan error, 1)
 	go func() { exited <- child.Wait() }()
-	for waiting := true; waiting && !journal.Held(dir); {
+	for waiting := true; waiting && !journal.Held(dir) && !journal.Followed(project, filepath.Base(dir)); {
 		select {
 		case err := <-exited:
 			if err != nil {

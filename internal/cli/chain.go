@@ -74,7 +74,7 @@ func (a *app) launchChain(ctx context.Context, p *plan.Plan, earlier *journal.St
 	if err := o.vet(p); err != nil {
 		return err
 	} else if o.background && p.Terms.Play.Drafting {
-		return refuse.Errorf("when this goal is met has yet to be worked out and approved, so it does not go with --background\nhint: leave the flag out; after Ctrl-C in a later hop, `run --background` goes on")
+		return refuse.Errorf("when this goal is met has yet to be worked out and approved, so it does not go with --background\nhint: leave the flag out; after Ctrl-C in a later hop, the same command goes on, also with it")
 	}
 	return a.begin(ctx, p, launchOptions{earlier: earlier, fresh: true, background: o.background}, func(p *plan.Plan, s handle) error {
 		return a.follow(ctx, p, s, o)

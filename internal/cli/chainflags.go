@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/playbook"
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/report"
 )
 
 // chainFlags are what a command that may begin a chain takes for it.
@@ -122,4 +125,20 @@ func (a *app) typed(c *cobra.Command, o *runOptions) (journal.Flags, error) {
 		}
 	}
 	return flags, nil
+}
+
+// warnOfIdleFlags names the common flags that were given, and that no link of the chain acts on.
+func (a *app) warnOfIdleFlags(c *cobra.Command, d *playbook.Definition, o runOptions) {
+	links := append([]string{d.Name}, o.links...)
+	for _, name := range links {
+		if link := library[name]; link != nil && link.MayAdd != nil {
+			links = append(links, link.MayAdd(o.typed)...)
+		}
+	}
+	for _, flag := range slices.Sorted(maps.Keys(playbook.Common)) {
+		acts := func(name string) bool { return name == journal.Loop || library[name].ActsOn(flag) }
+		if (o.typed.On(flag) || c.Flags().Changed(flag)) && !slices.ContainsFunc(links, acts) {
+			report.Warn(a.stderr, fmt.Sprintf("--%s makes no difference to %s", flag, strings.Join(links, " or ")))
+		}
+	}
 }

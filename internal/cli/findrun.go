@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
@@ -24,7 +26,7 @@ func (a *app) findRun(find finder) (project, dir string, err error) {
 	}
 	if above := contract.Above(project); above != "" {
 		err = fmt.Errorf("%w, or name the project above with -C %s", err, text.Shell(above))
-	} else if other, _ := migrate.Find(project, journal.Given{}); other == nil {
+	} else if !canRun(project) {
 		err = fmt.Errorf("%w in %s, and no contract yet\nhint: write one with `%s`", journal.ErrNoRun, project, a.command("init"))
 	}
 	return project, dir, err
@@ -71,4 +73,18 @@ func (a *app) latestRun(dir string, find finder, fresh bool) (*journal.State, er
 		return nil, nil
 	}
 	return nil, err
+}
+
+func hasContract(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, contract.File))
+	return err == nil
+}
+
+// canRun reports whether the project has a contract, ours or another tool's. One that is damaged counts.
+func canRun(dir string) bool {
+	if hasContract(dir) {
+		return true
+	}
+	other, err := migrate.Find(dir, journal.Given{})
+	return other != nil || err != nil
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"autoresearch/internal/playbook"
+	"autoresearch/internal/report"
 )
 
 func newRoot() *cobra.Command {
@@ -71,4 +74,20 @@ func TestEachCommandHasAnExampleThatParses(t *testing.T) {
 			}
 		})
 	})
+}
+
+func TestListsOfFlagsAgreeWithTheCommands(t *testing.T) {
+	for _, c := range newRoot().Commands() {
+		flag := c.Flags().Lookup("run") // which for a playbook is the shorthand of a link
+		if takes := flag != nil && !flag.Hidden; takes != report.TakesRun(c.Name()) {
+			t.Errorf("%s: that it takes --run is %v, and report.TakesRun says otherwise", c.Name(), takes)
+		}
+	}
+	for _, d := range playbooks {
+		for _, name := range strings.Fields(d.Common) {
+			if playbook.Common[name] != name {
+				t.Errorf("%s acts on %q, which is no common flag", d.Name, name)
+			}
+		}
+	}
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -54,18 +52,10 @@ func (a *app) initCommand() *cobra.Command {
 // bare opens the interview for someone who has just arrived, and is the help for anyone else.
 func (a *app) bare(c *cobra.Command, _ []string) error {
 	dir, err := a.projectDir()
-	if err != nil || hasContract(dir) || !a.interactive() {
-		return c.Help()
-	}
-	if other, err := migrate.Find(dir, journal.Given{}); other != nil || err != nil { // it is converted only when that is asked for
+	if err != nil || !a.interactive() || canRun(dir) { // another tool's project is converted only when that is asked for
 		return c.Help()
 	}
 	return a.init(c.Context(), scaffold.Answers{}, journal.Given{}, 0)
-}
-
-func hasContract(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, contract.File))
-	return err == nil
 }
 
 func (a *app) init(ctx context.Context, answers scaffold.Answers, given journal.Given, draft int) error {

@@ -37,8 +37,8 @@ func (a *app) askSkill(ctx context.Context, answers *scaffold.Answers, files []s
 }
 
 func (a *app) initSkill(ctx context.Context, dir string, answers scaffold.Answers, draft int) error {
-	if answers.Verify+answers.Direction+answers.Metric+strings.Join(slices.Concat(answers.Scope, answers.Guards), "") != "" {
-		return refuse.Errorf("--skill is scored on cases, so it takes only --goal, --target, --agent and --draft")
+	if answers.Verify+answers.Direction+answers.Metric+answers.Score+strings.Join(slices.Concat(answers.Scope, answers.Guards), "") != "" {
+		return refuse.Errorf("--skill is scored on cases, so it takes only --goal, --target, --iterations, --agent and --draft")
 	}
 	answers.Goal = cmp.Or(answers.Goal, "Make "+strings.Join(answers.Skills, " and ")+" do better on its cases")
 	written, err := scaffold.Write(dir, answers)

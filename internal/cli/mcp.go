@@ -26,7 +26,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if server.Program, err = os.Executable(); err != nil {
 				return err
 			}
-			server.Version = c.Root().Version
+			server.Version, server.Playbooks = programVersion(), playbooks
 			return server.Serve(c.Context(), a.stdin, a.rawStdout)
 		},
 	}

@@ -78,6 +78,7 @@ func (a *app) playbookCommand(d *playbook.Definition) *cobra.Command {
 			if o.typed, err = a.typed(c, &o); err != nil {
 				return err
 			}
+			a.warnOfIdleFlags(c, d, o)
 			return a.play(c.Context(), d, o)
 		},
 	}
@@ -93,12 +94,10 @@ func (a *app) playbookCommand(d *playbook.Definition) *cobra.Command {
 	c.Flags().BoolVar(&o.fresh, "fresh", false, "begin anew, even if the same command is unfinished")
 	c.Flags().BoolVar(&o.background, "background", false, "detach from the terminal")
 	o.addChain(c, d)
-	if !d.Drafts { // they are about a metric, which only a later link could have
-		for _, name := range []string{"goal", "metric", "direction", "target"} {
-			c.Flag(name).Hidden = true
-		}
+	for name := range playbook.Common { // the others are for later links
+		c.Flag(name).Hidden = !d.ActsOn(name)
 	}
-	c.Flag("score").Hidden, c.Flag("setup").Hidden, c.Flag("verify").Hidden = true, false, !d.Drafts && !d.Mends
+	c.Flag("score").Hidden, c.Flag("goal").Hidden, c.Flag("background").Hidden = true, true, d.Drafts
 	return c
 }
 

@@ -20,10 +20,13 @@ func (a *app) reportCommand() *cobra.Command {
 		Use:     "report [FILE]",
 		Short:   "Print the report of a run, or of another tool's log",
 		Example: "  autoresearch report | gh pr create --body-file -\n  autoresearch report --html night.html",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    a.takeLog,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				return a.reportLog(&web.Log{Path: args[0], Options: options}, html)
+			}
+			if err := noLogFlags(options); err != nil {
+				return err
 			}
 			return a.report(html)
 		},

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -86,8 +88,9 @@ func (a *app) run(ctx context.Context, o runOptions) error {
 }
 
 // linkToResume returns the playbook's run, or the link of a chain, that `run` is to go on with; nil for a plain run.
-// A gate that stood alone is not meant, unless it is named.
+// Unless it is named, a gate that stood alone is not meant, and neither is what would keep the user's own contract from running.
 func (a *app) linkToResume(dir string, o runOptions) (*journal.State, error) {
+	var passedOver *journal.State
 	for _, find := range []finder{journal.Find, journal.FindLoop} {
 		s, err := a.latestRun(dir, find, o.fresh)
 		if s == nil || o.fresh {
@@ -98,12 +101,23 @@ func (a *app) linkToResume(dir string, o runOptions) (*journal.State, error) {
 		case o.links != nil && !playbook.Repeats(s, journal.Loop, o.typed), migrate.Spell(a.given(o.given)) != "" && o.links == nil:
 		case o.extend && s.Finish != nil && s.Terms.Play != nil && s.Terms.Play.OnLoop && s.Terms.Playbook() != journal.Loop:
 			return s, nil
-		case o.extend && (s.Finish != nil || s.Terms.HasSteps()), s.Terms.HasSteps() && alone && a.runID == "":
-		case a.unfinished(dir, s):
+		case o.extend && (s.Finish != nil || s.Terms.HasSteps()), s.Terms.HasSteps() && alone && a.runID == "", !a.unfinished(dir, s):
+		case o.extend || a.runID != "" || hasLoop(s) || !canRun(dir):
 			return s, nil
+		default:
+			passedOver = cmp.Or(passedOver, s)
 		}
 	}
+	if s := passedOver; s != nil {
+		fmt.Fprintf(a.stderr, "The run %s of %s is left unfinished; `%s` resumes it.\n", s.Start.Run, s.First(), a.command("run --run "+s.Start.Run))
+	}
 	return nil, nil
+}
+
+// hasLoop reports whether a link's chain is one that runs the project's contract.
+func hasLoop(s *journal.State) bool {
+	before := playbook.Link{Chain: s.Start.Chain}.Before()
+	return slices.Contains(slices.Concat(before, []string{s.Terms.Playbook()}, s.Terms.Play.Then), journal.Loop)
 }
 
 func (o runOptions) vet(p *plan.Plan) error {

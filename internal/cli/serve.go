@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,7 +27,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:     "serve [FILE]",
 		Short:   "Show the project's runs, or another tool's log, in the browser",
 		Example: "  autoresearch serve --port 8080\n  autoresearch serve results.tsv",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    a.takeLog,
 		RunE:    func(c *cobra.Command, args []string) error { return a.serve(c.Context(), args, port, options) },
 	}
 	c.Flags().IntVar(&port, "port", 0, "the `port` on 127.0.0.1; any free one if left out")
@@ -69,7 +70,7 @@ func (a *app) dashboard(args []string, options results.Options) (*web.Server, er
 		return (&web.Log{Path: args[0], Options: options}).Serve()
 	}
 	project, dir, err := a.findRun(journal.Find)
-	if err != nil {
+	if err = cmp.Or(err, noLogFlags(options)); err != nil {
 		return nil, err
 	}
 	if a.runID == "" {

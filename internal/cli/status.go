@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -28,7 +29,7 @@ func (a *app) statusCommand() *cobra.Command {
 			return a.status()
 		},
 	}
-	c.Flags().BoolVar(&watch, "watch", false, "follow the run until it ends")
+	c.Flags().BoolVar(&watch, "watch", false, "follow the run, and the rest of its chain, to the end")
 	return a.addRunFlag(c)
 }
 
@@ -40,18 +41,45 @@ func (a *app) status() error {
 	return a.printStatus(run)
 }
 
-// awaitLink reports whether a chain has gone on to another link, and waits a little if it is between two.
+// awaitLink reports whether a chain has a link at work, and waits if it is between two.
+// If the flags name a run that its chain has left behind, they then name the latest link.
 func (a *app) awaitLink(ctx context.Context) bool {
-	for began := time.Now(); a.runID == "" && ctx.Err() == nil && time.Since(began) < 10*time.Second; time.Sleep(pollEvery) {
-		project, run, err := a.readRun(journal.Find)
+	project, err := a.projectDir()
+	for ; err == nil && ctx.Err() == nil; time.Sleep(pollEvery) {
+		busy := journal.Busy(project) // asked first, or a link that ends in between would be missed
+		newest, _ := journal.Find(project, "")
+		_, run, err := a.readRun(journal.Find)
 		switch {
-		case err != nil || run.Terms.Play == nil || !journal.Busy(project):
+		case err != nil || run.Terms.Play == nil:
 			return false
 		case run.Held && run.Finish == nil:
 			return true
+		case run.Finish != nil && library.Upcoming(run) == nil:
+			return false
+		case run.Finish != nil && journal.Followed(project, run.Start.Run):
+			if a.runID != "" {
+				a.runID = lastLink(project, a.runID)
+			}
+		case !busy, newest > run.Dir && journal.Held(newest): // or else another run has the project
+			return false
 		}
 	}
 	return false
+}
+
+// lastLink returns the latest run of a chain that has gone on from the run with that id. One that cannot be read is returned, for the reader to complain of.
+func lastLink(project, id string) string {
+	ids, _ := journal.Runs(project) // they have just been listed
+	damaged := id
+	for _, later := range slices.Backward(ids[slices.Index(ids, id)+1:]) {
+		s, err := journal.Read(journal.RunFolder(project, later))
+		if err != nil {
+			damaged = later
+		} else if slices.ContainsFunc(s.Start.Chain.Links, func(l journal.Link) bool { return l.Run == id }) {
+			return later
+		}
+	}
+	return damaged
 }
 
 // watch shows the latest iterations of another process's run, and then its heartbeat while goOn says so.

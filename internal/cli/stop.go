@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +22,9 @@ func (a *app) stopCommand() *cobra.Command {
 }
 
 func (a *app) stop(ctx context.Context) error {
-	a.awaitLink(ctx)
+	patience, cancel := context.WithTimeout(ctx, 10*time.Second) // between two links it may be waiting for a person
+	defer cancel()
+	a.awaitLink(patience)
 	_, run, err := a.readRun(journal.Find)
 	if err != nil {
 		return err

@@ -104,7 +104,7 @@ func (l *Loop) review(ctx context.Context, it *journal.Iteration, a *journal.Att
 		return "", nil, err
 	case answer.Failure != "":
 		if failed := l.unreviewed() + 1; failed >= maxFailures {
-			return "", nil, fmt.Errorf("%d times in a row, a finding could not be reviewed: %s\nhint: mend the agent, and `autoresearch run` resumes", failed, answer.Failure)
+			return "", nil, fmt.Errorf("%d times in a row, a finding could not be reviewed: %s\nhint: mend the agent, and the same command resumes", failed, answer.Failure)
 		}
 		return "", &journal.Failure{Status: journal.Crash, Reason: journal.FailedAgent, Detail: "the finding could not be reviewed: " + answer.Failure}, nil
 	}

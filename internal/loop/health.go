@@ -15,8 +15,16 @@ func (l *Loop) agentHealth() error {
 	if s.AgentFailures < maxFailures {
 		return nil
 	}
-	return fmt.Errorf("%d times in a row, %s%s\nhint: mend the agent, and `autoresearch run` resumes",
-		s.AgentFailures, s.AgentFailure.Rejected, Excerpt(l.path(s.AgentFailure.Log)))
+	return fmt.Errorf("%d times in a row, %s%s\nhint: mend the agent, and %s resumes",
+		s.AgentFailures, s.AgentFailure.Rejected, Excerpt(l.path(s.AgentFailure.Log)), l.again())
+}
+
+// again names the command that resumes the run.
+func (l *Loop) again() string {
+	if l.site.Terms.Playbook() != journal.Loop {
+		return "the same command"
+	}
+	return "`autoresearch run`"
 }
 
 // noQuorum is the reason why a vote has no result.

@@ -105,8 +105,8 @@ func (l *lane) broken(how, log string) error {
 	if len(l.lanes) > 1 {
 		how = fmt.Sprintf("in lane %d, %s", l.index, how)
 	}
-	return fmt.Errorf("%w: on a version that worked before, %s%s\nhint: mend what has changed on this machine, and `autoresearch run` resumes",
-		errBroken, how, Excerpt(l.path(log)))
+	return fmt.Errorf("%w: on a version that worked before, %s%s\nhint: mend what has changed on this machine, and %s resumes",
+		errBroken, how, Excerpt(l.path(log)), l.again())
 }
 
 // Excerpt is the end of a log, set to follow the first line of an error.

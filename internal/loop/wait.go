@@ -31,7 +31,7 @@ func (l *Loop) wait(ctx context.Context, o *agent.Outage) error {
 	d, why := pause(o, now), text.Head(text.Line(l.site.Secrets.String(o.Why)), 300)
 	until := now.Add(d)
 	if now.Sub(o.Since) > longestOutage && o.Until.IsZero() {
-		return fmt.Errorf("for %s, %s\nhint: `autoresearch run` resumes, also with another --agent", text.Duration(longestOutage), why)
+		return fmt.Errorf("for %s, %s\nhint: %s resumes, also with another --agent", text.Duration(longestOutage), why, l.again())
 	}
 	err := l.inTurn(func() error {
 		if limit := l.contract.Limits.Time; limit > 0 && l.journal.Elapsed()+o.Until.Sub(now) > seconds(l.state.Terms.FromElapsed)+limit {

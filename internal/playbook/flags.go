@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
@@ -15,11 +16,23 @@ import (
 type Flag struct {
 	Name, Usage string
 	Switch      bool
+	Offer       string // if set, the MCP tool has it as an argument, so described. None that approves or raises a limit may be
 }
 
 // Takes reports whether it has a flag of that name.
 func (d *Definition) Takes(flag string) bool {
 	return slices.ContainsFunc(d.Flags, func(f Flag) bool { return f.Name == flag })
+}
+
+// Common are the flags that every playbook accepts, each with the name by which a Definition says that it acts on it.
+var Common = map[string]string{
+	"scope": "scope", "guard": "guard", "setup": "setup", "verify": "verify", "iterations": "iterations", "parallel": "parallel",
+	"agent": "agent", "budget-usd": "agent", "evals": "evals", "evals-interval": "evals", "metric": "metric", "direction": "metric", "target": "metric",
+}
+
+// ActsOn reports whether one of the Common flags makes a difference to it.
+func (d *Definition) ActsOn(flag string) bool {
+	return slices.Contains(strings.Fields(d.Common), Common[flag])
 }
 
 // Overrides returns the flags that any link takes, as they apply to a contract.

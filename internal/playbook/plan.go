@@ -30,30 +30,38 @@ func First(name string, flags journal.Flags) Link {
 
 // Plan works out what a link that has not begun would do.
 func (lib Library) Plan(project *workspace.Project, link Link) (p *plan.Plan, err error) {
-	var terms journal.Terms
-	if d := lib[link.Name]; d != nil {
-		var r *Request
-		if from := link.Flags.One("from"); from != "" && d.Takes("from") && !slices.Contains(link.Before(), d.Name) {
-			link.Chain.Findings, err = withFindingsIn(from, link.Chain.Findings)
+	d := lib[link.Name]
+	if d == nil {
+		terms, err := loopTerms(project.Dir, link.Play, nil)
+		if err != nil {
+			return nil, err
 		}
-		if err == nil {
-			r, err = d.read(project, link.All(), link.Before())
-		}
-		if err == nil {
-			r.From = link.Chain
-			terms, err = d.Terms(r, link.Play)
-		}
-		if err == nil && d.Mends {
-			link.Chain.Findings = slices.DeleteFunc(slices.Clone(link.Chain.Findings), func(f journal.Finding) bool { return f.Advice })
-			return planToMend(project, terms, link)
-		}
-	} else {
-		terms, err = loopTerms(project.Dir, link.Play, nil)
+		return planOf(project, terms, link.From, link.Chain)
 	}
+	if from := link.Flags.One("from"); from != "" && d.Takes("from") && !slices.Contains(link.Before(), d.Name) {
+		if link.Chain.Findings, err = withFindingsIn(from, link.Chain.Findings); err != nil {
+			return nil, err
+		}
+	}
+	r, err := d.read(project, link.All(), link.Before())
 	if err != nil {
 		return nil, err
 	}
-	return planOf(project, terms, link.From, link.Chain)
+	r.From = link.Chain
+	terms, err := d.Terms(r, link.Play)
+	switch {
+	case err != nil:
+		return nil, err
+	case d.Mends:
+		link.Chain.Findings = slices.DeleteFunc(slices.Clone(link.Chain.Findings), func(f journal.Finding) bool { return f.Advice })
+		p, err = planToMend(project, terms, link)
+	default:
+		p, err = planOf(project, terms, link.From, link.Chain)
+	}
+	if err == nil {
+		p.Warnings = append(p.Warnings, r.Warnings...)
+	}
+	return p, err
 }
 
 // Resume plans to go on with a link. Of the flags, only the overrides count.

@@ -16,6 +16,7 @@ import (
 type Definition struct {
 	Name, Argument, Short, Example string
 	Flags                          []Flag
+	Common                         string   // the common flags that it acts on, with spaces between
 	Modes                          []string // a first argument that is one of these means --mode
 
 	// Prepare reads the project, and runs nothing. What it returns is what the user approves.

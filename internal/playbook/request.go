@@ -20,6 +20,8 @@ type Request struct {
 	Own     *contract.Contract // the project's, nil if it has none
 	Files   []string
 	Found   toolchain.Found
+
+	Warnings []string // that Prepare has for the plan
 }
 
 // Read returns what playbooks prepare from.

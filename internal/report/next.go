@@ -33,7 +33,7 @@ func (r Run) todos() []todo {
 	case stage == journal.Running:
 		return append(all, todo{"Follow it", "status --watch"}, todo{"End it", "stop"})
 	case stage == journal.Interrupted:
-		return append(all, todo{"Resume it", "run"})
+		return append(all, todo{"Resume it", r.again()})
 	case r.Stop.Reason == journal.StopBudget:
 		return append(all, r.moreMoney())
 	case r.Stop.Reason == journal.StopTarget && r.Contract.Play != nil:
@@ -49,11 +49,11 @@ func (r Run) todosAfterSteps() (all []todo) {
 	case journal.Running:
 		return []todo{{"Follow it", "status --watch"}, {"End it", "stop"}}
 	case journal.Interrupted:
-		return []todo{{"Resume it", r.First() + r.Terms.Play.Flags.Spell()}}
+		return []todo{{"Resume it", r.again()}}
 	}
 	o := r.Outcome()
 	if then := r.Terms.Play.Then; o != nil && slices.Contains(slices.Concat(o.Then, then), journal.Auto) { // it is one of auto's, and not the last
-		return []todo{{"See where auto is now", "status"}, {"If it is waiting, go on", "run"}}
+		return []todo{{"See where auto is now", "status"}, {"If it is waiting, go on", r.again()}}
 	} else if o != nil {
 		for _, next := range o.Next {
 			all = append(all, todo{next[0], next[1]})
@@ -67,6 +67,14 @@ func (r Run) todosAfterSteps() (all []todo) {
 		all = append(all, todo{"Apply the result", "apply"})
 	}
 	return all
+}
+
+// again is the command that resumes the run.
+func (r Run) again() string {
+	if r.Terms.Playbook() == journal.Loop {
+		return journal.Loop
+	}
+	return r.First() + r.Terms.Play.Flags.Spell()
 }
 
 // moreMoney is what to do after a stop on the budget.

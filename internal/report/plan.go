@@ -269,7 +269,7 @@ func describeMode(p *plan.Plan, background bool) string {
 	switch {
 	case p.Terms.Manual:
 		return "only during your commands; nothing stays in the background"
-	case p.Comparing != nil, p.Terms.HasSteps() && !background:
+	case p.Comparing != nil, p.Terms.Playbook() != journal.Loop && !background:
 		return "in the foreground; after Ctrl-C, the same command goes on"
 	case background:
 		return "in the background, also after you log out; `stop` ends it"

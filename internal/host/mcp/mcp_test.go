@@ -162,6 +162,12 @@ func TestToolsAreDescribedAndNoneTakesAnApproval(t *testing.T) {
 	if reads != " report show status wait" {
 		t.Errorf("read-only tools:%s", reads)
 	}
+	if h.session.InitializeResult().ServerInfo.Version == "" {
+		t.Error("the server names no version")
+	}
+	h.want("debug", nil, "invalid", "goal")
+	h.want("fix", args{"agent": "claude"}, "invalid", "agent")
+	h.want("auto", args{"goal": "--yes is broken", "dry_run": true, "scope": []string{"score"}}, "done", "fix-broken")
 	for _, tool := range []string{"check", "start", "run"} {
 		h.want(tool, args{"yes": true}, "invalid", "yes")
 		h.want(tool, nil, "unapproved", "Only the user")

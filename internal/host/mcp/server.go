@@ -11,6 +11,8 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"autoresearch/internal/playbook"
 )
 
 const instructions = `autoresearch measures your edits and keeps only real gains. You propose; it decides.
@@ -20,10 +22,11 @@ Each reply says what to do next. Where it names a command, such as "autoresearch
 
 // A Server runs the program for a host.
 type Server struct {
-	Program  string        // the executable
-	Version  string        // for the host to show
-	Project  string        // the folder of a call that names none
-	Patience time.Duration // how long a call may take before it answers that the work goes on
+	Program   string        // the executable
+	Version   string        // for the host to show
+	Project   string        // the folder of a call that names none
+	Patience  time.Duration // how long a call may take before it answers that the work goes on
+	Playbooks []*playbook.Definition
 
 	mu        sync.Mutex // over starting jobs, and the questions
 	questions map[string]Unapproved

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -105,6 +106,7 @@ func when(on bool, flag string) []string {
 // A tool is a command, and what calling it may do.
 type tool struct {
 	name, description string
+	schema            *jsonschema.Schema // nil for that of its input type
 
 	reads   bool // it changes nothing
 	edits   bool // it may replace the user's files, which stay reachable under refs/autoresearch
@@ -134,7 +136,9 @@ func (s *Server) addTools(server *sdk.Server) {
 	add[In](s, server, tool{name: "report", reads: true, description: "Read the run's report, in Markdown."})
 	add[In](s, server, tool{name: "apply", edits: true, repeats: true,
 		description: "Merge a background run's result into the user's files. A run that you drove needs none."})
-	s.addPlaybooks(server)
+	for _, d := range s.Playbooks {
+		add[playbookIn](s, server, playbookTool(d))
+	}
 
 	wait := tool{name: "wait", reads: true,
 		description: "Pick up a call that answered with the state working, or that timed out. With none, wait a while for a background run."}
@@ -154,7 +158,11 @@ func add[T input](s *Server, server *sdk.Server, t tool) {
 }
 
 func (t tool) declare() *sdk.Tool {
-	return &sdk.Tool{Name: t.name, Description: t.description, Annotations: &sdk.ToolAnnotations{
+	declared := &sdk.Tool{Name: t.name, Description: t.description, Annotations: &sdk.ToolAnnotations{
 		ReadOnlyHint: t.reads, DestructiveHint: &t.edits, IdempotentHint: t.reads || t.repeats, OpenWorldHint: &t.runs,
 	}}
+	if t.schema != nil {
+		declared.InputSchema = t.schema
+	}
+	return declared
 }

@@ -16,6 +16,7 @@ import (
 	"autoresearch/internal/journal"
 	"autoresearch/internal/playbook"
 	"autoresearch/internal/playbook/inquiry"
+	shipping "autoresearch/internal/playbook/ship"
 	"autoresearch/internal/refuse"
 )
 
@@ -24,11 +25,13 @@ var Definition = &playbook.Definition{
 	Name: journal.Auto, Argument: "GOAL", Short: "Say what you want; it chains playbooks until a check says that the goal is met",
 	Example: "  autoresearch auto \"the nightly build is broken\"\n  autoresearch auto \"add CSV export to the reports\" --budget-usd 10 --ship\n  autoresearch auto \"harden the upload endpoint\" --dry-run",
 	Flags: []playbook.Flag{
-		{Name: "dry-run", Usage: "print the plan, and call and run nothing", Switch: true},
+		{Name: "dry-run", Usage: "print the plan, and call and run nothing", Switch: true,
+			Offer: "only say what kind of goal it is, and what would be done"},
 		{Name: "archetype", Usage: "the `kind` of goal, in place of what the rules say: " + strings.Join(archetypeNames(), ", ")},
 		{Name: "max-cycles", Usage: "take at most `N` hops, or unlimited (default 50)"},
 		{Name: "adversarial", Usage: "have a high-impact change checked by predict's hostile reviewers, and not by reason", Switch: true},
 	},
+	Common:  "scope guard setup agent iterations evals parallel metric verify",
 	Prepare: prepare, Play: play, Preview: preview, Covers: covers,
 }
 
@@ -88,6 +91,9 @@ func prepare(r *playbook.Request) (s playbook.Setup, err error) {
 	}
 	if err = cmp.Or(err, p.screen(r.Flags)); err != nil {
 		return s, err
+	}
+	if past.hop == nil && (a.Name == intent.Ship || slices.Contains(r.Rest, ship)) {
+		r.Warnings = shipping.Lacks(r)
 	}
 	source, err := json.Marshal(p)
 	s.Pinned, s.Commands, s.Notes = string(source), p.Commands, describe(a, p, placing, r)

@@ -20,6 +20,7 @@ import (
 var Definition = &playbook.Definition{
 	Name: "debug", Argument: "SYMPTOM", Short: "Find the cause of a symptom, with a reproduction that is seen to fail",
 	Example: "  autoresearch debug \"the importer drops the last row\"\n  autoresearch debug \"totals are a cent off\" --scope 'billing/**' --chain fix",
+	Common:  "scope setup agent iterations evals",
 	Prepare: prepare, Play: play,
 }
 

@@ -34,6 +34,7 @@ var Definition = &playbook.Definition{
 		{Name: "replace", Usage: "replace the project's " + contract.File + ", which is kept in the run's folder", Switch: true},
 		{Name: "acceptance", Usage: "write acceptance tests for a feature, for fix to make pass, in place of a contract", Switch: true},
 	},
+	Common:  "scope guard setup agent iterations metric verify",
 	Prepare: prepare, Play: play, Drafts: true,
 }
 

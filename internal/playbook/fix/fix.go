@@ -19,10 +19,12 @@ var Definition = &playbook.Definition{
 	Flags: []playbook.Flag{
 		{Name: "build", Usage: "the `command` that builds; like the next three it may be repeated, or be none"},
 		{Name: "types", Usage: "the `command` that checks types"},
-		{Name: "test", Usage: "the `command` that runs the tests"},
+		{Name: "test", Usage: "the `command` that runs the tests",
+			Offer: "the command that fails; default: the project's own build, type, test and lint commands"},
 		{Name: "lint", Usage: "the `command` that lints"},
 		{Name: "from", Usage: "a handoff.json `file` whose findings are to be mended too"},
 	},
+	Common:  "scope guard setup agent iterations evals parallel verify",
 	Prepare: prepare, Mends: true,
 }
 

@@ -22,9 +22,11 @@ var Definition = &playbook.Definition{
 	Name: "improve", Argument: "AREA", Short: "Research what to build next, rank the ideas, and write a PRD for each one chosen",
 	Example: "  autoresearch improve onboarding --icp \"accountants at firms of under ten people\"\n  autoresearch improve reporting --choose all --since 2026",
 	Flags: append([]playbook.Flag{
-		{Name: "icp", Usage: "the ideal `customer`, in words (default: whom the project seems to be for)"},
+		{Name: "icp", Usage: "the ideal `customer`, in words (default: whom the project seems to be for)",
+			Offer: "the ideal customer"},
 		{Name: "choose", Usage: "the `ideas` that get a PRD: ranks such as 1,3, or must-have, all or none (default: ask on a terminal, else must-have)"},
 	}, research.Flags...),
+	Common:  "scope agent iterations evals parallel",
 	Prepare: prepare, Play: play,
 }
 

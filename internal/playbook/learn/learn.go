@@ -21,11 +21,13 @@ var Definition = &playbook.Definition{
 	Example: "  autoresearch learn\n  autoresearch learn check\n  autoresearch learn wiki --scope 'src/**'   # here the scope is the code to describe\n" +
 		"  autoresearch learn \"Document the public API\"",
 	Flags: []playbook.Flag{
-		{Name: "mode", Usage: "the `mode`: init, update, check, summarize or wiki; without one, init or update, by what the project has"},
+		{Name: "mode", Usage: "the `mode`: init, update, check, summarize or wiki; without one, init or update, by what the project has",
+			Offer: "init, update, check, summarize or wiki; check needs no model"},
 		{Name: "docs", Usage: "the `folder` of the docs, if it is neither docs nor doc"},
 		{Name: "force", Usage: "let the agent change pages that people wrote", Switch: true},
 	},
-	Modes: doccheck.Modes, Prepare: prepare, Play: play,
+	Common: "scope guard setup agent iterations evals parallel",
+	Modes:  doccheck.Modes, Prepare: prepare, Play: play,
 }
 
 var goals = map[string]string{

@@ -20,6 +20,7 @@ var Definition = &playbook.Definition{
 	Name: "predict", Argument: `"CHANGE"`, Short: "Have five reviewers say what a change would break, alone and then in debate",
 	Example: "  autoresearch predict \"cache the prices for an hour\"\n  autoresearch fix --chain predict --adversarial --fail-on high",
 	Flags:   []playbook.Flag{{Name: "adversarial", Usage: "seat hostile reviewers", Switch: true}, panel.Member, playbook.FailOn},
+	Common:  "scope agent iterations evals parallel",
 	Prepare: prepare, Play: play,
 }
 

@@ -22,6 +22,7 @@ var Definition = &playbook.Definition{
 	Name: name, Argument: "TOPIC", Short: "Question the requirements from eight viewpoints, and draft a contract from the answers",
 	Example: "  autoresearch probe \"rate limits for the public API\"\n  autoresearch probe --from-drift",
 	Flags:   []playbook.Flag{{Name: "from-drift", Usage: "first mark each constraint of the last probe as confirmed, revised or obsolete", Switch: true}},
+	Common:  "scope guard setup agent iterations evals metric verify",
 	Prepare: prepare, Play: play,
 }
 

@@ -20,6 +20,7 @@ var Definition = &playbook.Definition{
 	Name: "reason", Argument: `"QUESTION"`, Short: "Answer a question by rival answers, a critic and a blind vote",
 	Example: "  autoresearch reason \"should the jobs go in a queue or in a table?\"\n  autoresearch reason \"how do we speed up the import?\" --member claude --member codex --chain plan,run",
 	Flags:   []playbook.Flag{panel.Member},
+	Common:  "scope agent iterations evals parallel",
 	Prepare: prepare, Play: play,
 }
 

@@ -37,8 +37,10 @@ var Definition = &playbook.Definition{
 	Name: name, Short: "Say whether the working tree has broken what worked on a base; exits with 3 if so",
 	Example: "  autoresearch regression --base main --yes\n  autoresearch regression --test 'make check' --size 'wc -c < dist/app.js' --fix",
 	Flags: []playbook.Flag{
-		{Name: "base", Usage: "compare with the merge base of HEAD and this `ref` (default: the main branch)"},
-		{Name: "test", Usage: "the `command` that runs the tests; like the next seven it may be repeated, or be none"},
+		{Name: "base", Usage: "compare with the merge base of HEAD and this `ref` (default: the main branch)",
+			Offer: "the git ref to compare with; default: the main branch"},
+		{Name: "test", Usage: "the `command` that runs the tests; like the next seven it may be repeated, or be none",
+			Offer: "the command that runs the tests; default: the project's own"},
 		{Name: "build", Usage: "a `command` to run before them"},
 		{Name: "api", Usage: "the `command` that checks the API contract"},
 		{Name: "migration", Usage: "the `command` that migrates a test database"},
@@ -48,8 +50,9 @@ var Definition = &playbook.Definition{
 		{Name: "visual", Usage: "the `command` that runs the visual tests"},
 		{Name: "runs", Usage: "run the tests `N` times on each side, to find flaky ones (default: up to 5, where they differ)"},
 		{Name: "tolerance", Usage: "the `percent` by which a time or a size may grow (default 1)"},
-		{Name: "fix", Usage: "have an agent mend the regressions, in up to three cycles", Switch: true},
+		{Name: "fix", Usage: "have an agent mend the regressions, in up to three cycles; it takes the flags of fix", Switch: true},
 	},
+	Common:  "guard setup",
 	Prepare: prepare, Play: play, Then: cycle, MayAdd: mend,
 }
 

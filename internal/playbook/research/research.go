@@ -23,12 +23,14 @@ var Definition = &playbook.Definition{
 	Name: "research", Argument: "TOPIC", Short: "Search the web, and report the claims whose quotes are on the cited pages",
 	Example: "  autoresearch research \"speculative decoding in production\"\n  autoresearch research \"feature flag services\" --since 2026-01 --parallel 8 --depth 2",
 	Flags:   append([]playbook.Flag{{Name: "depth", Usage: "take `N` rounds, each following up on the last (default 1)"}}, Flags...),
+	Common:  "agent iterations evals parallel",
 	Prepare: prepare, Play: play, Blind: true,
 }
 
 // Flags are those of every playbook that searches.
 var Flags = []playbook.Flag{
-	{Name: "since", Usage: "search from this `date`, as in 2026-03-01, 2026-03 or 2026; older sources are stale (default: a year ago)"},
+	{Name: "since", Usage: "search from this `date`, as in 2026-03-01, 2026-03 or 2026; older sources are stale (default: a year ago)",
+		Offer: "a date such as 2026-03, before which a source is stale"},
 	{Name: "search", Usage: "the `engine`: agent, brave, or a SearXNG's address (default: SEARXNG_URL, BRAVE_API_KEY, the agent's own)"},
 	{Name: "allow-private", Usage: "fetch pages from this private `host` or range too; may be repeated"},
 }

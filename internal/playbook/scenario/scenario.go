@@ -24,9 +24,11 @@ var Definition = &playbook.Definition{
 	Name: "scenario", Argument: "FLOW", Short: "List a flow's edge cases over twelve dimensions, each tied to the code",
 	Example: "  autoresearch scenario \"a user resets their password\"\n  autoresearch scenario checkout --format gherkin --output features/checkout.feature",
 	Flags: []playbook.Flag{
-		{Name: "format", Usage: "the `format` to write: markdown, json or gherkin (default: by the output's name, else markdown)"},
+		{Name: "format", Usage: "the `format` to write: markdown, json or gherkin (default: by the output's name, else markdown)",
+			Offer: "markdown, json or gherkin"},
 		{Name: "output", Usage: "also write the scenarios to this `file`"},
 	},
+	Common:  "scope agent iterations evals",
 	Prepare: prepare, Play: play,
 }
 

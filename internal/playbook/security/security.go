@@ -26,11 +26,13 @@ var Definition = &playbook.Definition{
 	Name: name, Argument: "[FOCUS]", Short: "Review the code for flaws, each quoted and tried by a second agent",
 	Example: "  autoresearch security\n  autoresearch security --diff --fail-on high --sarif security.sarif\n  autoresearch security --chain fix,security",
 	Flags: []playbook.Flag{
-		{Name: "diff", Usage: "review only the files that differ from the base", Switch: true},
+		{Name: "diff", Usage: "review only the files that differ from the base", Switch: true,
+			Offer: "review only the files that differ from the main branch"},
 		{Name: "base", Usage: "for --diff, take the merge base of HEAD and this `ref` (default: the main branch)"},
 		playbook.FailOn,
 		{Name: "sarif", Usage: "also write the SARIF to this `file`"},
 	},
+	Common:  "scope agent iterations evals parallel",
 	Prepare: prepare, Play: play,
 }
 

@@ -17,7 +17,7 @@ import (
 func (s *shipping) identify(context.Context) (err error) {
 	s.Shipment, err = loop.Step(s.Stage, "identify", "Identify", func(step *journal.Step) (Shipment, error) {
 		f := s.Flags
-		sh := Shipment{Kind: pullRequest, Remote: cmp.Or(f.One("remote"), "origin"), Undo: f.One("undo")}
+		sh := Shipment{Kind: pullRequest, Remote: cmp.Or(f.One("remote"), usualRemote), Undo: f.One("undo")}
 		source, err := s.findSource()
 		if source != nil {
 			sh.Run = source.Start.Run

@@ -54,13 +54,13 @@ func (s *shipping) means() []item {
 		return []item{must(err == nil && !changedSubmodule.MatchString(status), "the command gets only what is committed", "a submodule has uncommitted work, which the command would get")}
 	}
 	if _, err := git.Run("remote", "get-url", s.Remote); err != nil {
-		return []item{{journal.StepFailed, "there is no remote " + s.Remote + ": add it, or name one with --remote"}}
+		return []item{{journal.StepFailed, noRemote(s.Remote)}}
 	}
 	if s.Kind == release {
 		return []item{must(s.Project.Resolve(s.Ref) == "", "the tag is new", "the tag "+s.short()+" exists already")}
 	}
-	_, noGH := exec.LookPath("gh")
-	all := []item{must(noGH == nil, "gh is installed", "gh, which opens the pull request, is not on the PATH")}
+	_, missing := exec.LookPath("gh")
+	all := []item{must(missing == nil, "gh is installed", noGH)}
 	switch into := s.Remote + "/" + s.Into; {
 	case s.fork() == "":
 		all = append(all, item{journal.StepFailed, "no branch " + into + " that HEAD comes from is known here: fetch it, or name another with --into"})

@@ -21,6 +21,7 @@ import (
 
 const (
 	name            = "ship"
+	usualRemote     = "origin"
 	defaultMaxLines = "2000"
 )
 
@@ -38,10 +39,12 @@ var Definition = &playbook.Definition{
 		{Name: "undo", Usage: "the `command` with which --rollback undoes --command"},
 		{Name: "test", Usage: "the `command` that runs the tests, for the regression gate; or none"},
 		{Name: "max-lines", Usage: "the most `lines` that the change may add and remove (default " + defaultMaxLines + "); 0 for no limit"},
-		{Name: "checklist-only", Usage: "stop after the checklist", Switch: true},
+		{Name: "checklist-only", Usage: "stop after the checklist", Switch: true,
+			Offer: "stop after the checklist, which runs nothing"},
 		{Name: "dry-run", Usage: "stop after the dry run", Switch: true},
 		{Name: "rollback", Usage: "undo the last shipment", Switch: true},
 	},
+	Common:  "guard setup",
 	Prepare: prepare, Play: play, Ships: true,
 }
 
@@ -89,6 +92,9 @@ func prepare(r *playbook.Request) (s playbook.Setup, err error) {
 				return s, refuse.Errorf("--%s: git takes no such name as %q", flag, value)
 			}
 		}
+	}
+	if len(r.Before) > 0 { // alone, it finds that out at once
+		r.Warnings = Lacks(r)
 	}
 	add := func(key string, lines ...string) {
 		for _, line := range lines {
