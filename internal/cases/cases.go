@@ -70,14 +70,14 @@ func Load(c *contract.Contract, tree *workspace.Tree) (*Suite, error) {
 // read takes in a file of the cases' folder, if it is of a kind that holds cases.
 func (s *Suite) read(name string) error {
 	rel := strings.ToLower(strings.TrimPrefix(name, s.Contract.Suite.Cases+"/"))
-	parse, limit := s.readMarkdown, contract.MaxSize
+	parse, limit, hint := s.readMarkdown, contract.MaxSize, "move long material into a case's input folder, or into "+Reference+"/"
 	switch depth := strings.Count(rel, "/"); {
 	case rel == "rubric.md":
 		parse = func(_, source string) error { s.Rubric = strings.TrimSpace(source); return nil }
 	case rel == "evals.json" || rel == "eval-cases.json":
 		parse, limit = s.readForeign, contract.MaxJSON
 	case depth == 0 && strings.Contains(rel, "trigger") && slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(rel)):
-		parse, limit = s.readTriggers, 1<<20
+		parse, hint = s.readTriggers, "part it into several files, each with `trigger` in its name"
 	case depth == 0 && path.Ext(rel) == ".md" && rel != "readme.md" && rel[0] != '.':
 	case depth > 0 && path.Base(rel) == "case.md" && !strings.Contains(rel, "/input/"):
 	default:
@@ -88,7 +88,7 @@ func (s *Suite) read(name string) error {
 		return refuse.Errorf("%w", err)
 	}
 	if len(f.Data) > limit {
-		return refuse.Errorf("%w\nhint: move long material into the case's input folder", text.TooLarge(name, limit))
+		return refuse.Errorf("%w\nhint: %s", text.TooLarge(name, limit), hint)
 	}
 	source := text.Decode(f.Data)
 	if err := contract.CheckText(name, source); err != nil {

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -30,4 +31,20 @@ func CheckText(file, source string) error {
 		}
 	}
 	return nil
+}
+
+func errorAt(line int, format string, args ...any) error {
+	where := File
+	if line > 0 {
+		where += fmt.Sprintf(":%d", line)
+	}
+	return refuse.Errorf("%s: %s", where, fmt.Sprintf(format, args...))
+}
+
+// relocate makes an error from errorAt speak of another file.
+func relocate(err error, file string) error {
+	if err == nil {
+		return nil
+	}
+	return refuse.Errorf("%s%s", file, strings.TrimPrefix(err.Error(), File))
 }

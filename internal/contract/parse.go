@@ -82,7 +82,7 @@ func (c *Contract) fields() fields {
 	return fields{
 		"goal": one(&c.Goal, verbatim),
 		"metric": c.readMetric(fields{
-			"name":      one(&c.Metric.Name, verbatim),
+			"name":      one(&c.Metric.Name, parseName),
 			"direction": one(&c.Metric.Direction, ParseDirection),
 			"target":    one(&c.Metric.Target, parseBound),
 			"pattern":   one(&c.Metric.Pattern, parsePattern),

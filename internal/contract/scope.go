@@ -71,24 +71,3 @@ func (c *Contract) singlesOut(name string, kind func(string) bool) bool {
 		})
 	})
 }
-
-var braces = regexp.MustCompile(`\{[^{}]*\}`)
-
-// alternatives spells out the first few sets of braces in a glob.
-func alternatives(glob string) []string {
-	const most = 64
-	globs := []string{glob}
-	for i := 0; i < len(globs) && len(globs) < most; {
-		g := globs[i]
-		at := braces.FindStringIndex(g)
-		if at == nil {
-			i++
-			continue
-		}
-		globs = slices.Delete(globs, i, i+1)
-		for option := range strings.SplitSeq(g[at[0]+1:at[1]-1], ",") {
-			globs = append(globs, g[:at[0]]+option+g[at[1]:])
-		}
-	}
-	return globs
-}

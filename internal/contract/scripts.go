@@ -172,7 +172,7 @@ func calls(line string) [][]string {
 			words, moved = append(words, word), append(moved, resolve(folder, word))
 		}
 		all = append(all, words, moved)
-		if words[0] == "cd" && len(words) == 2 {
+		if words[0] == "cd" && len(words) == 2 && len(moved[1]) <= maxPath {
 			folder = moved[1]
 		}
 	}

@@ -10,9 +10,18 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 func verbatim(s string) (string, error) { return s, nil }
+
+// parseName reads what verify is to print on a line.
+func parseName(s string) (string, error) {
+	if strings.ContainsFunc(s, unicode.IsControl) {
+		return "", fmt.Errorf("%q has a line break or a control character\nhint: write it as verify prints it, without colours", s)
+	}
+	return s, nil
+}
 
 func choice[T any](options map[string]T) func(string) (T, error) {
 	return func(s string) (T, error) {

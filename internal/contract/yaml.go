@@ -1,14 +1,11 @@
 package contract
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
@@ -16,67 +13,84 @@ import (
 	"github.com/goccy/go-yaml/token"
 
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/text"
 )
-
-// A value is a piece of the contract that knows its key and line. Scalars are
-// read as they were typed, so `verify: true` is a command and 1.10 is not 1.1.
-type value struct {
-	node ast.Node
-	key  string // dotted, such as "metric.direction"
-	line int
-	doc  *document
-}
-
-type document struct {
-	anchors map[string]ast.Node
-	lines   map[string]int
-}
-
-// fields maps each key that a mapping may have to the code that reads it.
-type fields map[string]func(value) error
 
 // To YAML a leading > opens a block of text; before a number it is a comparison.
 var bareGreater = regexp.MustCompile(`(?m)((?:^|[{,])[ \t]*[\w/.-]+:[ \t]+)(>(?:=[ \t]*|[ \t]+|\b)[-+]?\.?\d[^,}#\n"]*?)([ \t]*(?:[,}#]|$))`)
-
-const maxNesting = 32
 
 func parseYAML(source string) (value, error) {
 	if err := CheckText(File, source); err != nil {
 		return value{}, err
 	}
 	tokens := lexer.Tokenize(bareGreater.ReplaceAllString(source, `$1"$2"$3`))
-	if err := screenTokens(tokens); err != nil {
-		return value{}, err
+	for _, t := range tokens {
+		if t.Type == token.TagType { // dropping it would turn `! grep` into its opposite
+			return value{}, errorAt(t.Position.Line, "YAML reads a leading ! as a tag\nhint: put the value in quotes")
+		}
+	}
+	body, anchors, err := parseBounded(source, tokens)
+	return value{node: body, doc: &document{anchors: anchors, lines: map[string]int{}}}, err
+}
+
+// DecodeYAML reads a file whose grammar is not ours, within the same limits. Its errors name the file and the line.
+func DecodeYAML(file, source string, into any) error {
+	if len(source) > MaxSize {
+		return refuse.Errorf("%w", text.TooLarge(file, MaxSize))
+	}
+	body, _, err := parseBounded(source, lexer.Tokenize(source))
+	if err == nil && body != nil {
+		if err = yaml.NodeToValue(body, into); err != nil {
+			err = syntaxError(source, err)
+		}
+	}
+	return relocate(err, file)
+}
+
+const (
+	maxNesting = 32
+	maxKey     = 1024 // bytes, as YAML has it; the parser keeps a copy for each value below a key
+)
+
+// parseBounded returns the one document, nil if it is empty. It refuses what would cost far more than its size.
+func parseBounded(source string, tokens token.Tokens) (body ast.Node, anchors map[string]ast.Node, err error) {
+	if err := checkTokens(tokens); err != nil {
+		return nil, nil, err
 	}
 	file, err := parser.Parse(tokens, 0)
 	if err != nil {
-		return value{}, syntaxError(source, err)
+		return nil, nil, syntaxError(source, err)
 	}
-	root := value{doc: &document{anchors: map[string]ast.Node{}, lines: map[string]int{}}}
 	for _, d := range file.Docs {
 		if d.Body == nil || d.Body.Type() == ast.DirectiveType {
 			continue
 		}
-		if root.node != nil {
-			return value{}, errorAt(d.Body.GetToken().Position.Line, "a second YAML document\nhint: remove the line of dashes above it")
+		if body != nil {
+			return nil, nil, errorAt(lineOf(d.Body), "a second YAML document\nhint: remove the line of dashes above it")
 		}
-		root.node = d.Body
-		for _, node := range ast.Filter(ast.AnchorType, d.Body) {
-			if anchor, ok := node.(*ast.AnchorNode); ok {
-				root.doc.anchors[anchor.Name.String()] = anchor.Value
-			}
-		}
+		body = d.Body
 	}
-	return root, nil
+	if body == nil {
+		return nil, nil, nil
+	}
+	e := &expansion{anchors: map[string]ast.Node{}, room: MaxSize}
+	for _, node := range ast.Filter(ast.AnchorType, body) {
+		anchor := node.(*ast.AnchorNode)
+		if e.anchors[anchor.Name.String()] != nil {
+			return nil, nil, errorAt(lineOf(anchor), "the anchor &%s is given twice\nhint: rename one", anchor.Name)
+		}
+		e.anchors[anchor.Name.String()] = anchor.Value
+	}
+	ast.Walk(level{expansion: e}, body)
+	return body, e.anchors, e.err
 }
 
-// screenTokens refuses what the parser would misread or take too long over.
-func screenTokens(tokens token.Tokens) error {
-	for _, t := range tokens {
-		if t.Type == token.TagType { // dropping it would turn `! grep` into its opposite
-			return errorAt(t.Position.Line, "YAML reads a leading ! as a tag\nhint: put the value in quotes")
-		}
-	}
+func lineOf(node ast.Node) int { return node.GetToken().Position.Line }
+
+func tooDeep(line int) error { return errorAt(line, "nested more than %d deep", maxNesting) }
+
+// checkTokens refuses what the parser itself would take too long over.
+func checkTokens(tokens token.Tokens) error {
 	flow, block := 0, 0
 	for _, t := range tokens {
 		switch t.Type {
@@ -89,11 +103,53 @@ func screenTokens(tokens token.Tokens) error {
 		default:
 			block = 0
 		}
-		if flow+block > maxNesting {
-			return errorAt(t.Position.Line, "nested more than %d deep", maxNesting)
+		switch {
+		case flow+block > maxNesting:
+			return tooDeep(t.Position.Line)
+		case t.NextType() == token.MappingValueType && len(t.Value) > maxKey:
+			return errorAt(t.Position.Line, "a key is longer than %d bytes\nhint: put quotes around a value that holds \": \"", maxKey)
 		}
 	}
 	return nil
+}
+
+// An expansion is a walk that follows aliases, and ends once they stand for too much.
+type expansion struct {
+	anchors map[string]ast.Node
+	room    int // bytes that they may still add
+	err     error
+}
+
+// A level is where that walk stands.
+type level struct {
+	*expansion
+	depth int
+	alias *ast.AliasNode // the outermost that led here
+}
+
+func (l level) Visit(node ast.Node) ast.Visitor {
+	if node == nil || l.err != nil {
+		return nil
+	}
+	if l.alias != nil {
+		if l.room -= 1 + len(node.GetToken().Value); l.room < 0 {
+			l.err = errorAt(lineOf(l.alias), "the aliases stand for more than the limit of %s", text.Size(MaxSize))
+			return nil
+		}
+	}
+	switch node.(type) {
+	case *ast.MappingNode, *ast.SequenceNode, *ast.AliasNode: // an alias may lead to itself
+		if l.depth++; l.depth > maxNesting {
+			l.err = tooDeep(lineOf(node))
+			return nil
+		}
+	}
+	if alias, ok := node.(*ast.AliasNode); ok {
+		l.alias = cmp.Or(l.alias, alias)
+		ast.Walk(l, l.anchors[alias.Value.String()])
+		return nil
+	}
+	return l
 }
 
 func syntaxError(source string, err error) error {
@@ -115,177 +171,4 @@ func syntaxError(source string, err error) error {
 		hint = "remove the Markdown fence around it all"
 	}
 	return errorAt(n, "%s\nhint: %s", located.GetMessage(), hint)
-}
-
-func errorAt(line int, format string, args ...any) error {
-	where := File
-	if line > 0 {
-		where += fmt.Sprintf(":%d", line)
-	}
-	return refuse.Errorf("%s: %s", where, fmt.Sprintf(format, args...))
-}
-
-// relocate makes an error from errorAt speak of another file.
-func relocate(err error, file string) error {
-	if err == nil {
-		return nil
-	}
-	return refuse.Errorf("%s%s", file, strings.TrimPrefix(err.Error(), File))
-}
-
-func (v value) errorf(format string, args ...any) error {
-	if v.key != "" {
-		format = v.key + ": " + format
-	}
-	return errorAt(v.line, format, args...)
-}
-
-// child is the value in node, seen through an anchor or an alias.
-func (v value) child(node ast.Node, key string, line int) (value, error) {
-	child := value{node: node, key: key, line: line, doc: v.doc}
-	switch n := node.(type) {
-	case *ast.AnchorNode:
-		child.node = n.Value
-	case *ast.AliasNode:
-		if child.node = v.doc.anchors[n.Value.String()]; child.node == nil {
-			return child, child.errorf("YAML reads a leading * as an alias\nhint: put the value in quotes")
-		}
-	}
-	return child, nil
-}
-
-func (v value) isMapping() bool {
-	_, ok := v.node.(*ast.MappingNode)
-	return ok
-}
-
-// entries calls read for each key of a mapping. A key with no value counts as left out.
-func (v value) entries(read func(name string, v value) error) error {
-	mapping, ok := v.node.(*ast.MappingNode)
-	if !ok {
-		return v.errorf("expected keys with values\nhint: write each as `key: value`, with a space after the colon")
-	}
-	for _, entry := range mapping.Values {
-		name := entry.Key.GetToken()
-		child, err := v.child(entry.Value, strings.TrimPrefix(v.key+"."+name.Value, "."), name.Position.Line)
-		if err != nil {
-			return err
-		}
-		if err := read(name.Value, child); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// An UnknownKeyError is the refusal of a key, with those that are Known in its place.
-type UnknownKeyError struct {
-	error
-	Known []string
-}
-
-func (e UnknownKeyError) Unwrap() error { return e.error }
-
-func (v value) read(known fields) error {
-	return v.entries(func(name string, child value) error {
-		read, ok := known[name]
-		if !ok {
-			names := slices.Sorted(maps.Keys(known))
-			return UnknownKeyError{errorAt(child.line, "unknown key %q\nhint: %s", child.key, suggest(name, v.key, names)), names}
-		}
-		if child.node.Type() == ast.NullType {
-			return nil
-		}
-		v.doc.lines[child.key] = child.line
-		return read(child)
-	})
-}
-
-// homes lists the keys that people often put at the wrong level.
-var homes = map[string]string{
-	"name": "metric", "direction": "metric", "target": "metric", "min_gain": "metric", "noise": "metric", "pattern": "metric",
-	"iterations": "limits", "stall": "limits", "rework": "limits", "time": "limits", "usd": "limits", "tokens": "limits",
-}
-
-func suggest(name, parent string, known []string) string {
-	if home := homes[name]; home != "" && home != parent {
-		return fmt.Sprintf("it belongs under `%s:`", home)
-	}
-	return fmt.Sprintf("did you mean %q?", Nearest(name, known))
-}
-
-// Nearest returns the choice that a word is most likely a slip for.
-func Nearest(word string, choices []string) string {
-	word = strings.ToLower(word)
-	return slices.MinFunc(choices, func(a, b string) int {
-		return levenshtein.ComputeDistance(word, a) - levenshtein.ComputeDistance(word, b)
-	})
-}
-
-func (v value) text() (string, error) {
-	var s string
-	switch n := v.node.(type) {
-	case *ast.LiteralNode:
-		s = n.Value.Value
-	case ast.ScalarNode:
-		s = n.GetToken().Value
-	default:
-		return "", v.errorf("expected one value, not a list or a mapping\nhint: put it in quotes if it starts with [ or {, or holds \": \"")
-	}
-	if s = strings.TrimSpace(s); s == "" || v.node.Type() == ast.NullType {
-		return "", v.errorf("is empty\nhint: give it a value, or remove it")
-	}
-	return s, nil
-}
-
-// items returns the members of a list; a single value stands for a list of one.
-func (v value) items() ([]value, error) {
-	sequence, ok := v.node.(*ast.SequenceNode)
-	if !ok {
-		return []value{v}, nil
-	}
-	var items []value
-	for _, node := range sequence.Values {
-		item, err := v.child(node, v.key, node.GetToken().Position.Line)
-		if err != nil {
-			return nil, err
-		}
-		items = append(items, item)
-	}
-	return items, nil
-}
-
-// one reads a scalar into dst with parse.
-func one[T any](dst *T, parse func(string) (T, error)) func(value) error {
-	return func(v value) error {
-		s, err := v.text()
-		if err != nil {
-			return err
-		}
-		if *dst, err = parse(s); err != nil {
-			return v.errorf("%v", err)
-		}
-		return nil
-	}
-}
-
-// many reads a list of scalars into dst with parse.
-func many[S ~[]T, T any](dst *S, parse func(string) (T, error)) func(value) error {
-	return func(v value) error {
-		items, err := v.items()
-		if err != nil {
-			return err
-		}
-		*dst = make(S, len(items))
-		for i, item := range items {
-			if err := one(&(*dst)[i], parse)(item); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-}
-
-func section(known fields) func(value) error {
-	return func(v value) error { return v.read(known) }
 }

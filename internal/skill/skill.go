@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
-
 	"autoresearch/internal/contract"
 	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
@@ -54,7 +52,7 @@ func Read(c *contract.Contract, named contract.Skill, tree *workspace.Tree) (*Sk
 		s.Files = append(s.Files, f)
 	}
 	if head := frontMatter.FindStringSubmatch(s.Page); head != nil && !s.Prompt {
-		s.badHead = yaml.Unmarshal([]byte(head[1]), &s.head)
+		s.badHead = contract.DecodeYAML(File, "\n"+head[1], &s.head) // on the lines that it has in the file
 	}
 	return s, nil
 }

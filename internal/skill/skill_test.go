@@ -34,7 +34,7 @@ func TestProblems(t *testing.T) {
 		"name: notes":                                                 "description",
 		"name: notes\ndescription: " + strings.Repeat("é", 1025):      "1024",
 		"name: notes\ndescription: " + strings.Repeat("é", 1024):      "[]",
-		"name: notes\ndescription: Use when: asked":                   "needs quotes",
+		"name: notes\ndescription: Use when: asked":                   "SKILL.md:3: mapping value is not allowed in this context; check the indentation, and put quotes",
 		"name: notes\ndescription: d\nversion: 2":                     `"version"`,
 	} {
 		if got := fmt.Sprint(read(t, head).Problems(before)); !strings.Contains(got, want) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"autoresearch/internal/contract"
 	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
 )
@@ -31,7 +32,9 @@ var (
 // stands: a name that is not its folder's, and keys that only one agent program knows.
 func (s *Skill) Problems(before *Skill) (problems []string) {
 	addf := func(format string, args ...any) { problems = append(problems, fmt.Sprintf(format, args...)) }
-	switch {
+	switch notText := contract.CheckText(map[bool]string{true: s.Path, false: File}[s.Prompt], s.Page); {
+	case notText != nil:
+		return []string{oneLine(notText)}
 	case s.Prompt && strings.TrimSpace(s.Page) == "":
 		return []string{"the prompt is empty"}
 	case s.Prompt:
@@ -41,8 +44,7 @@ func (s *Skill) Problems(before *Skill) (problems []string) {
 	case s.Head() == "":
 		return []string{File + " must begin with front matter between lines of three dashes, with a name and a description"}
 	case s.badHead != nil:
-		first, _, _ := strings.Cut(s.badHead.Error(), "\n")
-		return []string{"its front matter is not YAML (" + text.Head(first, 200) + "); a value with a colon in it needs quotes"}
+		return []string{"its front matter cannot be read: " + oneLine(s.badHead)}
 	}
 	switch name, folder := s.field("name"), path.Base(s.Path); {
 	case !validName.MatchString(name) || utf8.RuneCountInString(name) > maxName:
@@ -71,6 +73,10 @@ func (s *Skill) Problems(before *Skill) (problems []string) {
 		}
 	}
 	return problems
+}
+
+func oneLine(err error) string {
+	return text.Head(text.Line(strings.Replace(err.Error(), "\nhint:", ";", 1)), 400)
 }
 
 // HasDescription reports whether it has a valid one.
