@@ -21,13 +21,13 @@ const tuning = "tuning a value"
 
 // What a change is about says more than its verb, so subjects are looked for first.
 var (
-	subjects = kinds(map[string]string{
+	subjects = text.Meanings(map[string]string{
 		"caching":      "cache caching memoize memoise precompute lru",
 		"allocation":   "alloc allocs allocation allocations preallocate pool arena",
 		"concurrency":  "parallel parallelize concurrent thread threads goroutine goroutines async simd vectorize",
 		"adding tests": "tests coverage",
 	})
-	verbs = kinds(map[string]string{
+	verbs = text.Meanings(map[string]string{
 		"removing":    "remove removed drop delete skip disable eliminate avoid simplify prune trim strip",
 		"adding":      "add added enable introduce include",
 		"replacing":   "replace replaced switch swap use rewrite convert",
@@ -38,16 +38,6 @@ var (
 	})
 	newValue = regexp.MustCompile(`(?:→|->|=)\s*-?\.?\d`)
 )
-
-func kinds(lists map[string]string) map[string]string {
-	table := map[string]string{}
-	for kind, words := range lists {
-		for word := range strings.FieldsSeq(words) {
-			table[word] = kind
-		}
-	}
-	return table
-}
 
 // kindOf goes by the start of a description, since the rest mostly tells how it went. It is "" for no known kind.
 func kindOf(description string) string {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"autoresearch/internal/journal"
@@ -164,10 +163,7 @@ func (a Analysis) claim() string {
 func list(ids []string) string { return "#" + strings.ReplaceAll(text.List(ids, 6), ", ", ", #") }
 
 // rough shows three digits of an estimate.
-func rough(v float64) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 3, 64), 64)
-	return text.Number(rounded)
-}
+func rough(v float64) string { return text.Rough(v, 3) }
 
 func orUnknown(v *float64) string {
 	if v == nil {

@@ -14,6 +14,7 @@ import (
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/text"
 )
 
 // readForeign reads skill-creator's evals.json, and eval-cases.json of both generations of
@@ -26,20 +27,28 @@ func (s *Suite) readForeign(name, source string) error {
 	if err := contract.DecodeJSON(name, source, &suite); err != nil {
 		return err
 	}
+	if len(suite.Dimensions) > contract.MaxSize {
+		return refuse.Errorf("%w", text.TooLarge(name+" (scoring_dimensions)", contract.MaxSize))
+	}
+	shared := gjson.ParseBytes(suite.Dimensions).Array()
 	for i, raw := range suite.Evals {
 		e := gjson.ParseBytes(raw)
 		c := &Case{ID: cmp.Or(e.Get("id").String(), e.Get("name").Str, fmt.Sprint(i+1))}
 		c.Origin = fmt.Sprintf("%s (case %s)", name, c.ID)
-		c.Task, c.Expect = task(e), expectations(e)
-		c.Criteria = criteria(e, gjson.ParseBytes(suite.Dimensions))
+		if len(raw)-len(e.Get("input").Raw) > contract.MaxSize {
+			return refuse.Errorf("%w\nhint: move long material into files that it lists", text.TooLarge(text.Head(c.Origin, 200), contract.MaxSize))
+		}
+		c.Task, c.Expect, c.Criteria = task(e), expectations(e), criteria(e, shared)
 		err := cmp.Or(s.findTrack(c, e.Get("eval_type").Str), s.findInputs(c, e))
 		switch {
 		case err != nil:
 			return err
 		case c.Task == "":
 			return refuse.Errorf("%s has no prompt", c.Origin)
-		case slices.ContainsFunc(c.Criteria, func(c contract.Criterion) bool { return c.Max <= 0 || c.Text == "" }):
-			return refuse.Errorf("%s has a dimension or an assertion with no text, or with no max_score above 0", c.Origin)
+		case len(c.Criteria) > contract.MaxCriteria:
+			return refuse.Errorf("%s has more than the limit of %d dimensions and assertions", c.Origin, contract.MaxCriteria)
+		case slices.ContainsFunc(c.Criteria, func(c contract.Criterion) bool { return !(c.Max > 0 && c.Max <= contract.MaxPoints) || c.Text == "" }):
+			return refuse.Errorf("%s has a dimension or an assertion with no text, or with no max_score above 0 and at most %d", c.Origin, contract.MaxPoints)
 		case len(c.Criteria) == 0:
 			return refuse.Errorf("%s has nothing to be scored by\nhint: give it expectations, an expected_output or scoring_dimensions", c.Origin)
 		}
@@ -78,16 +87,18 @@ func expectations(e gjson.Result) string {
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
 
-func criteria(e, shared gjson.Result) (all []contract.Criterion) {
+func criteria(e gjson.Result, shared []gjson.Result) (all []contract.Criterion) {
+	taken := map[string]bool{"": true}
 	add := func(id, text string, most float64) {
-		if id == "" || slices.ContainsFunc(all, func(c contract.Criterion) bool { return c.ID == id }) {
+		for taken[id] {
 			id = fmt.Sprintf("%s-%d", cmp.Or(id, "criterion"), len(all)+1)
 		}
+		taken[id] = true
 		all = append(all, contract.Criterion{ID: id, Text: strings.TrimSpace(text), Max: most})
 	}
 	dimensions := slices.Concat(e.Get("scoring_dimensions").Array(), e.Get("focus_dimensions").Array())
 	if len(dimensions) == 0 {
-		dimensions = shared.Array()
+		dimensions = shared
 	}
 	for _, d := range dimensions {
 		if d.IsObject() {

@@ -25,8 +25,11 @@ func (s *Suite) Warnings() (warnings []string) {
 	seen := map[string]bool{}
 	for _, c := range s.Cases {
 		for _, criterion := range c.Criteria {
-			if fault := faultOf(criterion.Text); fault != "" && !seen[criterion.Text] {
-				seen[criterion.Text] = true
+			if seen[criterion.Text] {
+				continue
+			}
+			seen[criterion.Text] = true
+			if fault := faultOf(criterion.Text); fault != "" {
 				warnings = append(warnings, fmt.Sprintf("%s: the criterion %s (%q) %s", c.Origin, criterion.ID, text.Head(criterion.Text, 60), fault))
 			}
 		}

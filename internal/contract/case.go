@@ -1,12 +1,14 @@
 package contract
 
 import (
-	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/jsonc"
 
 	"autoresearch/internal/journal"
 )
@@ -42,6 +44,12 @@ type Criterion struct {
 	Max  float64 `json:"max"`
 }
 
+// How many criteria one list may have, and how many points one of them.
+const (
+	MaxCriteria = 200
+	MaxPoints   = 1000
+)
+
 var frontMatter = regexp.MustCompile(`(?sm)\A(\s*)---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\z)`)
 
 // ParseCase reads a case's Markdown. Its errors name the file.
@@ -69,6 +77,9 @@ func ParseCase(file, source string) (Case, error) {
 
 // ParseTriggers reads a list of queries, in JSON or YAML.
 func ParseTriggers(file, source string) ([]Case, error) {
+	if strings.EqualFold(path.Ext(file), ".json") {
+		source = string(jsonc.ToJSON([]byte(source))) // YAML has JSON in it, but not its comments
+	}
 	var items []value
 	root, err := parseYAML(source)
 	if err == nil && root.node != nil {
@@ -100,10 +111,8 @@ func (c *Case) readChecks(v value) error {
 	for kind, parse := range map[string]func(string) (string, error){
 		Contains: verbatim, NotContains: verbatim, Runs: verbatim, FileExists: parseGlob,
 		Regex: func(s string) (string, error) {
-			if _, err := regexp.Compile(s); err != nil {
-				return "", fmt.Errorf("%w\nhint: the syntax is RE2, which has no look-around", err)
-			}
-			return s, nil
+			_, err := compile(s)
+			return s, err
 		},
 		MaxWords: func(s string) (string, error) {
 			n, err := parseCount(s)
@@ -134,6 +143,9 @@ func (c *Case) readChecks(v value) error {
 func readCriteria(all *[]Criterion) func(value) error {
 	return func(v value) error {
 		items, err := v.items()
+		if len(items) > MaxCriteria {
+			return v.errorf("there are more than the limit of %d", MaxCriteria)
+		}
 		for i, item := range items {
 			c := Criterion{ID: fmt.Sprintf("criterion-%d", i+1), Max: 1}
 			if item.isMapping() {
@@ -157,8 +169,8 @@ func readCriteria(all *[]Criterion) func(value) error {
 
 func parsePoints(s string) (float64, error) {
 	points, err := strconv.ParseFloat(s, 64)
-	if err != nil || !(points > 0 && points <= 1000) {
-		return 0, errors.New("must be a number of points above 0, and at most 1000")
+	if err != nil || !(points > 0 && points <= MaxPoints) {
+		return 0, fmt.Errorf("must be a number of points above 0, and at most %d", MaxPoints)
 	}
 	return points, nil
 }

@@ -16,9 +16,9 @@ import (
 
 // The files by which other tools' projects are known.
 const (
-	HarnessConfig = "config.json"
-	HarnessCases  = "evals/eval-cases.json"
-	CreatorCases  = "evals/evals.json"
+	harnessConfig = "config.json"
+	harnessCases  = "evals/eval-cases.json"
+	creatorCases  = "evals/evals.json"
 )
 
 // A contract that stands for another tool's project says so on its first line.
@@ -37,9 +37,9 @@ type object = map[string]any
 
 // loadForeign returns the contract that another tool's project stands for, or nil.
 func loadForeign(dir string) (*Contract, error) {
-	origin, translate := HarnessConfig, fromHarness
-	if !exists(dir, HarnessConfig) || !exists(dir, HarnessCases) {
-		if origin, translate = CreatorCases, fromCreator; !exists(dir, CreatorCases) {
+	origin, translate := harnessConfig, fromHarness
+	if !exists(dir, harnessConfig) || !exists(dir, harnessCases) {
+		if origin, translate = creatorCases, fromCreator; !exists(dir, creatorCases) {
 			return nil, nil
 		}
 	}
@@ -72,7 +72,7 @@ func fromCreator(dir string) (object, error) {
 		Name  string `json:"skill_name"`
 		Evals []struct{ Files []string }
 	}
-	if err := ReadJSON(filepath.Join(dir, CreatorCases), CreatorCases, &suite); err != nil {
+	if err := ReadJSON(filepath.Join(dir, creatorCases), creatorCases, &suite); err != nil {
 		return nil, err
 	}
 	name := cmp.Or(suite.Name, filepath.Base(dir))

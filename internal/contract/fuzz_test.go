@@ -1,7 +1,10 @@
 package contract
 
 import (
+	"strings"
 	"testing"
+
+	"autoresearch/internal/text"
 )
 
 func FuzzParse(f *testing.F) {
@@ -16,5 +19,21 @@ func FuzzParse(f *testing.F) {
 		_, _ = ParseCase("case.yaml", source) // these must return, whatever they say
 		_, _ = ParseTriggers("triggers.json", source)
 		_, _ = ParseAgent(source)
+	})
+}
+
+// A text in quotes, or in a block, is never taken for anything else.
+func FuzzTextInAContract(f *testing.F) {
+	f.Add("Faster, p99: > 5, and {a: >= 1} # no comment")
+	f.Fuzz(func(t *testing.T, words string) {
+		if words = text.Line(words); words == "" {
+			return
+		}
+		for _, goal := range []string{"'" + strings.ReplaceAll(words, "'", "''") + "'", "|\n  " + words} {
+			c, err := Parse("goal: " + goal + "\nmetric: {direction: max, target: > 5}\nverify: v\nscope: s\n")
+			if err != nil || c.Goal != words || c.Metric.Target.String() != "> 5" {
+				t.Errorf("goal: %s gives %+v, %v", goal, c, err)
+			}
+		}
 	})
 }

@@ -40,7 +40,7 @@ const harnessBaseline = "workspace/baseline"
 
 func fromHarness(dir string) (object, error) {
 	var h harness
-	if err := ReadJSON(filepath.Join(dir, HarnessConfig), HarnessConfig, &h); err != nil {
+	if err := ReadJSON(filepath.Join(dir, harnessConfig), harnessConfig, &h); err != nil {
 		return nil, err
 	}
 	if err := h.checkRoles(); err != nil {
@@ -50,7 +50,7 @@ func fromHarness(dir string) (object, error) {
 		var suite struct {
 			Name string `json:"skill_name"`
 		}
-		if err := ReadJSON(filepath.Join(dir, HarnessCases), HarnessCases, &suite); err != nil {
+		if err := ReadJSON(filepath.Join(dir, harnessCases), harnessCases, &suite); err != nil {
 			return nil, err
 		}
 		h.Name = cmp.Or(h.Name, suite.Name)
@@ -96,12 +96,12 @@ func (h *harness) checkRoles() error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(named)) {
 		if role := named[key]; role != "" && !slices.Contains(known, role) {
-			return refuse.Errorf("%s: %s is %q, and there is no such role\nhint: the roles are %s", HarnessConfig, key, role, strings.Join(known, ", "))
+			return refuse.Errorf("%s: %s is %q, and there is no such role\nhint: the roles are %s", harnessConfig, key, role, strings.Join(known, ", "))
 		}
 	}
 	for role := range h.Models {
 		if !slices.Contains([]string{"producer", "judge", "researcher"}, role) {
-			return refuse.Errorf("%s: models has %q, and there is no such role\nhint: use producer, judge or researcher", HarnessConfig, role)
+			return refuse.Errorf("%s: models has %q, and there is no such role\nhint: use producer, judge or researcher", harnessConfig, role)
 		}
 	}
 	return nil
@@ -162,5 +162,5 @@ func locate(dir, name string) string {
 }
 
 func missingSkill(what, name string) error {
-	return refuse.Errorf("%s: %s %s does not exist\nhint: paths are relative to the project", HarnessConfig, what, name)
+	return refuse.Errorf("%s: %s %s does not exist\nhint: paths are relative to the project", harnessConfig, what, name)
 }

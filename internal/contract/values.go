@@ -60,7 +60,7 @@ func ParseDirection(s string) (Direction, error) {
 }
 
 func parseCount(s string) (int, error) {
-	n, err := strconv.Atoi(s)
+	n, err := strconv.Atoi(strings.TrimSuffix(s, ".0")) // as Python writes a number that was once a float
 	if err != nil || n < 0 {
 		return 0, fmt.Errorf("%q is not a whole number of zero or more\nhint: write digits only, such as 25", s)
 	}
@@ -186,11 +186,19 @@ func (a Amount) String() string {
 	return strconv.FormatFloat(a.Value, 'g', -1, 64)
 }
 
-func parsePattern(s string) (*regexp.Regexp, error) {
-	if _, err := regexp.Compile(s); err != nil {
+// compile has ^ and $ go by lines.
+func compile(s string) (*regexp.Regexp, error) {
+	if _, err := regexp.Compile(s); err != nil { // which quotes no more than was typed
 		return nil, fmt.Errorf("%w\nhint: the syntax is RE2, which has no look-around", err)
 	}
-	pattern := regexp.MustCompile("(?m)" + s)
+	return regexp.Compile("(?m)" + s)
+}
+
+func parsePattern(s string) (*regexp.Regexp, error) {
+	pattern, err := compile(s)
+	if err != nil {
+		return nil, err
+	}
 	if pattern.NumSubexp() == 0 {
 		return nil, errors.New("has no group\nhint: put parentheses around the number, as in 'took (\\S+)ms'")
 	}

@@ -3,6 +3,7 @@ package contract
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -19,11 +20,32 @@ import (
 // To YAML a leading > opens a block of text; before a number it is a comparison.
 var bareGreater = regexp.MustCompile(`(?m)((?:^|[{,])[ \t]*[\w/.-]+:[ \t]+)(>(?:=[ \t]*|[ \t]+|\b)[-+]?\.?\d[^,}#\n"]*?)([ \t]*(?:[,}#]|$))`)
 
+// quoteComparisons puts those in quotes, but for the ones that turn out to lie within a text.
+func quoteComparisons(source string) string {
+	if !bareGreater.MatchString(source) {
+		return source
+	}
+	n, isValue := 0, map[string]bool{}
+	next := func() string { n++; return fmt.Sprint("comparison-", n) }
+	for _, t := range lexer.Tokenize(bareGreater.ReplaceAllStringFunc(source, func(match string) string {
+		return bareGreater.ReplaceAllString(match, "${1}"+next()+"$3")
+	})) {
+		isValue[t.Value] = true
+	}
+	n = 0
+	return bareGreater.ReplaceAllStringFunc(source, func(match string) string {
+		if isValue[next()] {
+			return bareGreater.ReplaceAllString(match, `$1"$2"$3`)
+		}
+		return match
+	})
+}
+
 func parseYAML(source string) (value, error) {
 	if err := CheckText(File, source); err != nil {
 		return value{}, err
 	}
-	tokens := lexer.Tokenize(bareGreater.ReplaceAllString(source, `$1"$2"$3`))
+	tokens := lexer.Tokenize(quoteComparisons(source))
 	for _, t := range tokens {
 		if t.Type == token.TagType { // dropping it would turn `! grep` into its opposite
 			return value{}, errorAt(t.Position.Line, "YAML reads a leading ! as a tag\nhint: put the value in quotes")

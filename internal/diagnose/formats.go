@@ -28,7 +28,7 @@ var (
 func (run Run) diagnostics(output string) []Problem {
 	s := scanner{run: run}
 	for line := range strings.Lines(output) {
-		s.scan(strings.TrimRight(line, " \r\n"))
+		s.scan(strings.TrimRight(line, " \n"))
 	}
 	errors := slices.DeleteFunc(slices.Clone(s.found), func(p Problem) bool { return p.Tier == Warning })
 	switch {

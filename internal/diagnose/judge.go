@@ -53,29 +53,37 @@ type comparison struct {
 
 // match pairs the problems of the two reports, and leaves the rest in gone and fresh.
 func (c *comparison) match() {
-	open := map[string][]Problem{}
-	for _, p := range c.before.Problems {
-		open[p.identity()] = append(open[p.identity()], p)
-	}
+	c.gone, c.fresh = slices.Clone(c.before.Problems), slices.Clone(c.after.Problems)
 	// Those on the very same line go first, so that the right one of several alike is left over.
-	c.fresh = slices.Clone(c.after.Problems)
-	for _, exact := range []bool{true, false} {
-		c.fresh = slices.DeleteFunc(c.fresh, func(p Problem) bool {
-			id := p.identity()
-			i := slices.IndexFunc(open[id], func(old Problem) bool {
-				// A parser shows one error at a time, often in the same words, so there the place does count.
-				return old.Line == c.origin(p) || !exact && (p.Tier != Syntax || c.wrote(p))
-			})
-			if i >= 0 {
-				open[id] = slices.Delete(open[id], i, i+1)
-			}
-			return i >= 0
-		})
-	}
-	for _, id := range slices.Sorted(maps.Keys(open)) {
-		c.gone = append(c.gone, open[id]...)
-	}
+	c.pair(func(old Problem) string { return fmt.Sprint(old.Line, " ", old.identity()) },
+		func(p Problem) string { return fmt.Sprint(c.origin(p), " ", p.identity()) })
+	c.pair(Problem.identity, func(p Problem) string {
+		if p.Tier == Syntax && !c.wrote(p) { // a parser shows one error at a time, often in the same words, so there the place does count
+			return ""
+		}
+		return p.identity()
+	})
 	slices.SortStableFunc(c.gone, worstFirst)
+}
+
+// pair takes out the problems that have the same key before and after, the first ones first.
+func (c *comparison) pair(before, after func(Problem) string) {
+	open, paired := map[string]int{}, map[string]int{}
+	for _, old := range c.gone {
+		open[before(old)]++
+	}
+	c.fresh = slices.DeleteFunc(c.fresh, func(p Problem) bool {
+		key := after(p)
+		if open[key]--; open[key] >= 0 {
+			paired[key]++
+		}
+		return open[key] >= 0
+	})
+	c.gone = slices.DeleteFunc(c.gone, func(old Problem) bool {
+		key := before(old)
+		paired[key]--
+		return paired[key] >= 0
+	})
 }
 
 // harm names what turned red or went missing, if anything did.

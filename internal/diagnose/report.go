@@ -71,7 +71,7 @@ func addCounts(sum, more map[string]int) {
 const timedOut = "timed out"
 
 func (run Run) problems() []Problem {
-	run.Output = testlog.Relative(run.Root, text.StripEscapes(strings.TrimPrefix(run.Output, "\uFEFF")))
+	run.Output = testlog.Relative(run.Root, text.StripEscapes(text.Decode([]byte(run.Output))))
 	failed := run.Exit != 0 || run.TimedOut
 	var found []Problem
 	if run.Kind == "test" {
@@ -98,16 +98,23 @@ func (run Run) problems() []Problem {
 func merge(found []Problem) (merged []Problem) {
 	// The compiler's own words come first, so that they are the ones kept.
 	slices.SortStableFunc(found, func(a, b Problem) int { return cmp.Compare(a.hearsay(), b.hearsay()) })
-	byPlace := map[string][]int{}
+	type place struct {
+		file         string
+		line, column int
+	}
+	byPlace, blocking := map[place][]int{}, map[[2]string][]int{} // the second by check and unit
+	var checks []string
 	for _, p := range found {
 		if p.File == "" || p.Test != "" {
 			merged = append(merged, p)
 			continue
 		}
-		place, repeated := fmt.Sprint(p.File, ":", p.Line), false
-		near := byPlace[place]
-		if p.echo || p.Tier == Syntax {
-			near = byPlace[unit(p.File)]
+		at, repeated := place{p.File, p.Line, p.Column}, false
+		near := slices.Clip(byPlace[at])
+		for _, check := range checks {
+			if check != p.Check && (p.echo || p.Tier == Syntax) {
+				near = append(near, blocking[[2]string{check, unit(p.File)}]...)
+			}
 		}
 		for _, i := range near {
 			if kept := &merged[i]; p.repeats(*kept) {
@@ -120,9 +127,12 @@ func merge(found []Problem) (merged []Problem) {
 		if repeated {
 			continue
 		}
-		byPlace[place] = append(byPlace[place], len(merged))
-		if p.Blocks {
-			byPlace[unit(p.File)] = append(byPlace[unit(p.File)], len(merged))
+		if !slices.Contains(checks, p.Check) {
+			checks = append(checks, p.Check)
+		}
+		byPlace[at] = append(byPlace[at], len(merged))
+		if in := [2]string{p.Check, unit(p.File)}; p.Blocks {
+			blocking[in] = append(blocking[in], len(merged))
 		}
 		p.echo = false
 		merged = append(merged, p)

@@ -59,7 +59,9 @@ func suppressions(file string, data []byte, among []silencer) (found []suppressi
 		if !slices.Contains(s.extensions, path.Ext(file)) {
 			continue
 		}
+		line, counted := 1, 0
 		for _, at := range s.pattern.FindAllSubmatchIndex(data, -1) {
+			line, counted = line+bytes.Count(data[counted:at[0]], []byte("\n")), at[0]
 			named := []string{""}
 			if len(at) > 4 && at[4] < at[5] {
 				named = strings.Fields(strings.ReplaceAll(string(data[at[4]:at[5]]), ",", " "))
@@ -67,7 +69,7 @@ func suppressions(file string, data []byte, among []silencer) (found []suppressi
 			for _, rule := range named {
 				found = append(found, suppression{
 					directive: strings.ReplaceAll(string(data[at[2]:at[3]]), " ", ""), rule: rule,
-					text: string(data[at[0]:at[1]]), file: file, line: 1 + bytes.Count(data[:at[0]], []byte("\n")),
+					text: string(data[at[0]:at[1]]), file: file, line: line,
 				})
 			}
 		}

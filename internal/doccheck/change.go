@@ -22,8 +22,10 @@ func Harm(before, after *Report) string {
 	}
 	had := map[[3]string]int{}
 	for _, p := range before.Problems {
-		had[p.identity()]++
-		if p.subject != "" && strings.Count(after.pages[p.File].bare, p.subject) > strings.Count(before.pages[p.File].bare, p.subject) {
+		if had[p.identity()]++; p.subject == "" || had[p.identity()] > 1 {
+			continue
+		}
+		if was, is := before.pages[p.File].bare, after.pages[p.File].bare; is != was && strings.Count(is, p.subject) > strings.Count(was, p.subject) {
 			return fmt.Sprintf("%s still names %s, only where it is not checked", p.File, p.subject)
 		}
 	}

@@ -8,9 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	east "github.com/yuin/goldmark/extension/ast"
 	mdtext "github.com/yuin/goldmark/text"
 
@@ -48,8 +46,7 @@ type claim struct {
 }
 
 var (
-	parser      = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Footnote)).Parser()
-	frontMatter = regexp.MustCompile(`(?s)\A---\n\w.*?\n---\n`)
+	frontMatter = regexp.MustCompile(`(?s)\A---[ \t]*\n\w.*?\n---[ \t]*\n`)
 	givenAnchor = regexp.MustCompile(`\b(?:id|name)=["']?([^"'\s>]+)|\{:? ?#([\w-]+) ?\}`)
 	scheme      = regexp.MustCompile(`^([a-zA-Z][\w+.-]*:|//)`)
 )
@@ -74,7 +71,7 @@ func readPage(tree *workspace.Tree, name string) (*page, error) {
 	}
 	var bare strings.Builder
 	repeats := map[string]int{}
-	err = ast.Walk(parser.Parse(mdtext.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+	err = ast.Walk(markdownParser.Parse(mdtext.NewReader(data)), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}

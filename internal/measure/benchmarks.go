@@ -2,11 +2,12 @@ package measure
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
+
+	"autoresearch/internal/text"
 
 	"golang.org/x/perf/benchfmt"
 	"gonum.org/v1/gonum/stat"
@@ -40,7 +41,7 @@ func (b *benchmarks) reading(unit string, parts []string) (r Reading, found bool
 		return r, false, nil
 	}
 	if b.overflow {
-		return r, true, errors.New("verify printed more than 8 MiB of benchmark results")
+		return r, true, fmt.Errorf("verify printed more than %s of benchmark results", text.Size(maxBenchmarkText))
 	}
 	if len(parts) == 0 {
 		parts = slices.Sorted(maps.Keys(values))

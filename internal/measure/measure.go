@@ -2,15 +2,19 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"strconv"
 	"time"
 
+	"golang.org/x/text/transform"
+
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/proc"
+	"autoresearch/internal/text"
 	"autoresearch/internal/workspace"
 )
 
@@ -62,8 +66,9 @@ func (b *Bench) measure(ctx context.Context, r Request, layer workspace.Layer) (
 	c := b.Contract
 	line := map[string]string{journal.Verify: c.Verify, journal.Holdout: c.Holdout.Command, journal.Final: c.Final.Command}[r.Set]
 	output := newOutput(c, r.Set)
-	result, err := b.run(ctx, r, layer, line, output)
-	if err != nil {
+	decoded := transform.NewWriter(output, text.Decoder()) // verify may print a file that Windows saved
+	result, err := b.run(ctx, r, layer, line, decoded)
+	if err = cmp.Or(err, decoded.Close()); err != nil {
 		return sample, err
 	}
 	b.ran, sample.Seconds = [2]string{r.Set, r.Files}, journal.Seconds(result.Duration)

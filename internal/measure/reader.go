@@ -17,8 +17,8 @@ import (
 	"autoresearch/internal/text"
 )
 
-// MaxLine is the longest line of output in which a metric is looked for.
-const MaxLine = 4 << 20
+// maxLine is the longest line of output in which a metric is looked for.
+const maxLine = 4 << 20
 
 // maxValue leaves room to square a difference. Anything larger stands for infinity.
 const maxValue = 1e150
@@ -67,12 +67,12 @@ func (r *Reader) found(way int, value string) {
 // add works in blocks that depend on the output alone, not on how a pipe delivered it.
 func (r *Reader) add(p []byte) {
 	r.pending = append(r.pending, p...)
-	for len(r.pending) >= MaxLine {
-		end := bytes.LastIndexAny(r.pending[:MaxLine], "\r\n") + 1
+	for len(r.pending) >= maxLine {
+		end := bytes.LastIndexAny(r.pending[:maxLine], "\r\n") + 1
 		if end > 0 {
 			r.block(r.pending[:end])
 		} else {
-			end, r.overlong, r.lastLine = MaxLine, true, ""
+			end, r.overlong, r.lastLine = maxLine, true, ""
 		}
 		r.pending = r.pending[:copy(r.pending, r.pending[end:])]
 	}
@@ -129,7 +129,6 @@ func (r *Reader) match(b []byte) {
 var (
 	metricPair = regexp.MustCompile(`\s[^\s=]+\s*=\s*\S*`)
 	bareNumber = regexp.MustCompile(`(?m)^[ \t]*[-+]?\.?\d[\d.eE+-]*[ \t]*$`)
-	notJSON    = regexp.MustCompile(`:\s*(NaN|-?Infinity)\b`) // Python writes these
 )
 
 func (r *Reader) line(line []byte) {
@@ -144,7 +143,7 @@ func (r *Reader) line(line []byte) {
 		}
 	case bytes.HasPrefix(line, []byte("{")):
 		var object map[string]json.RawMessage
-		if json.Unmarshal(notJSON.ReplaceAll(line, []byte(`:"$1"`)), &object) != nil {
+		if json.Unmarshal(text.QuoteNaN(line), &object) != nil {
 			return
 		}
 		r.evaluation.add(object)
@@ -164,7 +163,7 @@ func (r *Reader) line(line []byte) {
 
 // nested takes a name with dots in it as a path into a JSON document.
 func (r *Reader) nested(document []byte) {
-	if !strings.Contains(r.metric.Name, ".") || !gjson.ValidBytes(document) {
+	if !strings.Contains(r.metric.Name, ".") || !json.Valid(document) { // which, unlike gjson's, has a limit on depth
 		return
 	}
 	if v := gjson.GetBytes(document, strings.ReplaceAll(gjson.Escape(r.metric.Name), `\.`, ".")); v.Exists() {

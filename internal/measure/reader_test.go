@@ -20,13 +20,13 @@ func read(metric contract.Metric, output string, like *journal.Sample) (Reading,
 }
 
 func TestSpellings(t *testing.T) {
-	filler := strings.Repeat("a line that says nothing\n", MaxLine/20)
+	filler := strings.Repeat("a line that says nothing\n", maxLine/20)
 	for _, output := range []string{
 		"ms: 9\n\x1b_ never closed\nms: 1.5\n", "1.5", "warming up\n  +15e-1 \n\n", "50%\r100%\r1.5\r\n", "\x1b[1mms\x1b[0m: \x1b[32m1.5\x1b[0m\n",
 		"METRIC ms=1.5\nms: 2\n{\"ms\": 3}\n4\n", "METRIC ms=9\nMETRIC ms = 1.5\nMETRIC rms=7\n", "METRIC kb=7 ms=1.5 mb=8\n",
 		`{"ms": 1.5, "score": 2}` + "\n" + `{"metric_value": 3}`, `{"metric_value": 1.5, "score": 2}`, `{"pass": true, "score": "1.5", "other": NaN}`,
 		"{\n  \"ms\": 1.5,\n  \"n\": 2\n}\n", "ms: 9\nms=1.5\nms_total: 7\nstep 2 ms: 8\n3\n", "ms: 1.5 ms (best of five)\n",
-		"METRIC ms=1.5\n" + filler, filler + "1.5\n", strings.Repeat("x", 2*MaxLine+9) + "METRIC ms=2\nms: 1.5\n",
+		"METRIC ms=1.5\n" + filler, filler + "1.5\n", strings.Repeat("x", 2*maxLine+9) + "METRIC ms=2\nms: 1.5\n",
 	} {
 		if got, err := read(contract.Metric{Name: "ms"}, output, nil); err != nil || got.Value != 1.5 {
 			t.Errorf("%.80q: got %v, %v", output, got, err)
@@ -38,7 +38,7 @@ func TestNeverANumber(t *testing.T) {
 	for _, output := range []string{
 		"", "done\n", "3\ndone\n", "NaN\n", "inf\n", "1.7e308\n", "0x10\n", "METRIC ms=1\nMETRIC ms=NaN\n2\n", "METRIC ms=\n2\n",
 		`{"ms": 1}` + "\n" + `{"ms": NaN}`, `{"ms": null, "score": 2}`, `{"ms": true}`,
-		"ms: 1,234\n", "ms: 1 234\n", "ms: 1:30\n", "ms: 1m30s\n", "ms: 1.2.3\n", "ms: 17/20\n", strings.Repeat("1", MaxLine+5),
+		"ms: 1,234\n", "ms: 1 234\n", "ms: 1:30\n", "ms: 1m30s\n", "ms: 1.2.3\n", "ms: 17/20\n", strings.Repeat("1", maxLine+5),
 	} {
 		if got, err := read(contract.Metric{Name: "ms"}, output, nil); err == nil {
 			t.Errorf("%.80q: got %v", output, got)

@@ -62,16 +62,24 @@ func readProgram(dir string, c *contract.Contract) (program, record string, err 
 		return program, "", err
 	}
 	doc, err := readDocument(dir, c.ProgramFile())
-	at := 0
-	for _, s := range doc.sections {
-		if s.start >= at && s.level > 1 && s.is("history", "what s been tried", "what has been tried", "lesson", "progress log") {
-			program, record, at = program+doc.source[at:s.start], record+s.body+"\n", s.end
-		}
-	}
-	if program += doc.source[at:]; len(program) > contract.MaxSize {
+	asked, recorded := doc.withoutRecord()
+	if len(asked) > contract.MaxSize {
 		err = refuse.Errorf("%w, without its history\nhint: move long prose into files that it names", text.TooLarge(c.ProgramFile(), contract.MaxSize))
 	}
-	return strings.TrimSpace(program), strings.TrimSpace(padding.ReplaceAllString(record, " ")), err
+	return strings.TrimSpace(asked), strings.TrimSpace(padding.ReplaceAllString(recorded, " ")), err
+}
+
+func (d document) withoutRecord() (rest, record string) {
+	var kept, cut strings.Builder
+	at := 0
+	for _, s := range d.sections {
+		if s.start >= at && s.level > 1 && s.is("history", "what s been tried", "what has been tried", "lesson", "progress log") {
+			kept.WriteString(d.source[at:s.start])
+			cut.WriteString(s.body + "\n")
+			at = s.end
+		}
+	}
+	return kept.String() + d.source[at:], cut.String()
 }
 
 func readHistory(path string, size int) (string, error) {

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"autoresearch/internal/contract"
 	"autoresearch/internal/refuse"
+	"autoresearch/internal/text"
 )
 
 // A config is a JSON file by dotted keys. No two authors spell theirs alike, so each value is taken under several.
@@ -29,8 +28,9 @@ func loadConfig(dir, name string) (*config, error) {
 }
 
 func (c *config) add(prefix string, object map[string]any) {
+	const longest = 40 // no key that is read has a longer prefix, and each one below it would have a copy
 	for key, value := range object {
-		if inner, ok := value.(map[string]any); ok {
+		if inner, ok := value.(map[string]any); ok && len(prefix+key) <= longest {
 			c.add(prefix+key+".", inner)
 		} else if value != nil && value != "" {
 			c.left[prefix+key] = value
@@ -86,12 +86,8 @@ func (c *config) one(keys ...string) string {
 // command takes a line for the shell, or a program's arguments.
 func (c *config) command(keys ...string) string {
 	_, words, isList := c.take(keys...)
-	for i, word := range words {
-		if quoted, err := syntax.Quote(word, syntax.LangPOSIX); isList && err == nil {
-			words[i] = quoted
-		} else if isList { // sh has no escapes, but takes a line break within quotes
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+	if isList {
+		return text.Quote(words...)
 	}
 	return strings.Join(words, " ")
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
 	source "github.com/yuin/goldmark/text"
 
 	"autoresearch/internal/contract"
@@ -34,34 +34,42 @@ type section struct {
 	blocks     []ast.Node
 }
 
+// blocks parses no links or emphasis: they are not needed, and their time grows with the square of a paragraph.
+var blocks = parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+
+// readDocument returns what it can make of a file also if that is not UTF-8.
 func readDocument(dir, name string) (document, error) {
 	s, err := text.ReadFile(filepath.Join(dir, name), maxDocument)
 	if err != nil {
 		return document{}, refuse.Errorf("%w", err)
 	}
+	return parseDocument(s), contract.CheckText(name, s)
+}
+
+func parseDocument(s string) document {
 	s = strings.ReplaceAll(s, "\u00a0", " ")
 	d := document{source: s}
-	for n := goldmark.DefaultParser().Parse(source.NewReader([]byte(s))).FirstChild(); n != nil; n = n.NextSibling() {
+	var open []int // the sections that have not ended, outermost first
+	for n := blocks.Parse(source.NewReader([]byte(s))).FirstChild(); n != nil; n = n.NextSibling() {
 		h, ok := n.(*ast.Heading)
-		if ok = ok && h.Lines().Len() > 0; ok {
-			at := h.Lines().At(0).Start
-			d.sections = append(d.sections, section{title: d.lines(h), level: h.Level, start: strings.LastIndexByte(s[:at], '\n') + 1, end: len(s)})
-		}
-		for i := range d.sections {
-			switch open := &d.sections[i]; {
-			case open.end < len(s):
-			case !ok:
-				open.blocks = append(open.blocks, n)
-			case i < len(d.sections)-1 && open.level >= h.Level:
-				open.end = d.sections[len(d.sections)-1].start
+		if !ok || h.Lines().Len() == 0 {
+			for _, i := range open {
+				d.sections[i].blocks = append(d.sections[i].blocks, n)
 			}
+			continue
 		}
+		start := strings.LastIndexByte(s[:h.Lines().At(0).Start], '\n') + 1
+		for ; len(open) > 0 && d.sections[open[len(open)-1]].level >= h.Level; open = open[:len(open)-1] {
+			d.sections[open[len(open)-1]].end = start
+		}
+		open = append(open, len(d.sections))
+		d.sections = append(d.sections, section{title: d.lines(h), level: h.Level, start: start, end: len(s)})
 	}
 	for i, sec := range d.sections {
 		_, body, _ := strings.Cut(s[sec.start:sec.end], "\n")
 		d.sections[i].body = strings.TrimSpace(body)
 	}
-	return d, contract.CheckText(name, s)
+	return d
 }
 
 // lines is the source of a block and of those within it, with fenced code as a code span.
@@ -94,8 +102,8 @@ func plainName(s string) string {
 }
 
 func (s section) is(names ...string) bool {
+	title := plainName(s.title) + " "
 	return slices.ContainsFunc(names, func(name string) bool {
-		title := plainName(s.title) + " "
 		return strings.HasPrefix(title, name+" ") || strings.HasPrefix(title, name+"s ")
 	})
 }

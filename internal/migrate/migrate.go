@@ -64,7 +64,7 @@ func Find(dir string, given journal.Given) (*Project, error) {
 	}
 	var found *Project
 	for _, read := range []func(*Project) (bool, error){readConfig, readResearch, readPi} {
-		if StandsAlone(given) {
+		if standsAlone(given) {
 			break
 		}
 		p := &Project{dir: dir, prose: map[string]string{}}

@@ -3,9 +3,6 @@ package migrate
 import (
 	"cmp"
 	"path/filepath"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/results"
@@ -68,9 +65,12 @@ func (p *Project) readPiLayout(l piLayout) error {
 		p.remark("", "the hooks in "+l.hooks+" are not run, since they expect pi's input")
 	}
 	if p.has(l.log) {
-		if err := p.readPiSegment(l.log); err != nil {
+		// Where the log declares no direction pi assumes one, at times wrongly.
+		config, err := results.LastConfig(filepath.Join(p.dir, l.log))
+		if err != nil {
 			return err
 		}
+		p.Goal, p.Metric, p.Direction = config.Name, config.Metric, config.Direction
 	}
 	if !p.has(l.prompt) {
 		return nil
@@ -80,18 +80,4 @@ func (p *Project) readPiLayout(l piLayout) error {
 	p.prose["--scope"], p.prose["--verify"] = doc.section("files in scope", "scope").body, doc.section("how to run").body
 	p.prose["--metric"], p.prose["--direction"] = doc.section("metric").body, doc.section("metric").body
 	return err
-}
-
-// readPiSegment takes the metric that the log last declared. Where it declares no direction pi assumes one, at times wrongly.
-func (p *Project) readPiSegment(log string) error {
-	content, err := text.ReadFile(filepath.Join(p.dir, log), results.MaxSize)
-	if err != nil {
-		return refuse.Errorf("%w", err)
-	}
-	for line := range strings.Lines(content) {
-		if gjson.Get(line, "type").Str == "config" && gjson.Valid(line) {
-			p.Goal, p.Metric, p.Direction = gjson.Get(line, "name").Str, gjson.Get(line, "metricName").Str, gjson.Get(line, "bestDirection").Str
-		}
-	}
-	return nil
 }

@@ -35,7 +35,9 @@ func readResearch(p *Project) (bool, error) {
 		return false, nil
 	}
 	doc, err := readDocument(p.dir, researchFile)
-	if err != nil || doc.section("success metric").title == "" { // many projects have notes by this name
+	if doc.source != "" && doc.section("success metric").title == "" { // many projects have notes by this name
+		return false, nil
+	} else if err != nil || doc.source == "" {
 		return false, err
 	}
 	fields := doc.fields("success metric", "constraint", "search space")

@@ -55,12 +55,9 @@ func withFindingsIn(file string, findings []journal.Finding) ([]journal.Finding,
 	if err != nil {
 		return nil, refuse.Errorf("--from: %s is no valid handoff: %w", file, err)
 	}
-	for _, f := range Actionable(h.Findings) {
-		if !slices.ContainsFunc(findings, func(had journal.Finding) bool { return had.ID == f.ID }) {
-			findings = append(slices.Clip(findings), f)
-		}
-	}
-	return findings, nil
+	return slices.Concat(findings, slices.DeleteFunc(Actionable(h.Findings), func(f journal.Finding) bool {
+		return slices.ContainsFunc(findings, func(had journal.Finding) bool { return had.ID == f.ID })
+	})), nil
 }
 
 // ToFix is the next step for a playbook whose findings can be mended.

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 const (
@@ -41,7 +43,7 @@ var columnNames = map[role]string{
 	asideRole:      "guard guard_metric baseline best best_so_far metric_before old_score score_before samples seed reason",
 }
 
-var roleOf = index(columnNames)
+var roleOf = text.Meanings(columnNames)
 
 // key is a column's name without its case, punctuation or a unit in brackets.
 func key(name string) string {

@@ -3,17 +3,15 @@ package results
 import (
 	"slices"
 	"strings"
-)
 
-var directions = index(map[string]string{
-	Minimize: "minimize minimise min lower low less down",
-	Maximize: "maximize maximise max higher high more up",
-})
+	"autoresearch/internal/contract"
+)
 
 // directionOf reads "minimize", "lower" or "lower_is_better", and gives "" for anything else.
 func directionOf(s string) string {
 	first, _, _ := strings.Cut(strings.Join(words(s), "_"), "_")
-	return directions[first]
+	direction, _ := contract.ParseDirection(first)
+	return string(direction)
 }
 
 // moves counts the rows that lie above, below and level with their incumbent.

@@ -1,18 +1,20 @@
 package results
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/jsonc"
 
+	"autoresearch/internal/refuse"
 	"autoresearch/internal/text"
 )
 
@@ -31,7 +33,7 @@ func (s *loose) UnmarshalJSON(data []byte) error {
 
 // An entry is a line of pi-autoresearch's log: a config, a run or something else.
 type entry struct {
-	Type, MetricName, BestDirection                              loose
+	Type, Name, MetricName, BestDirection                        loose
 	Run, Commit, Metric, Status, Description, Timestamp, Segment loose
 	Metrics                                                      json.RawMessage
 
@@ -40,6 +42,10 @@ type entry struct {
 
 func (e entry) isRun() bool {
 	return e.Type != "hook" && (number.MatchString(string(e.Run)) && e.Metric+e.Status != "" || e.Metric != "" && isStatus(string(e.Status)))
+}
+
+func (e entry) isConfig() bool {
+	return strings.EqualFold(string(e.Type), "config") || e.BestDirection != "" && !e.isRun()
 }
 
 func (e entry) others() (metrics map[string]loose) {
@@ -53,37 +59,66 @@ type session struct {
 	runs              []entry
 }
 
-// decodeEntries returns those that come before any error.
-func decodeEntries(content string, line int) (entries []entry, err error) {
-	for decoder := json.NewDecoder(strings.NewReader(content)); ; {
+// decodeEntries adds those in content, which may stand in a list, as far as they come before any error.
+func decodeEntries(entries []entry, content string, line int) ([]entry, error) {
+	decoder := json.NewDecoder(bytes.NewReader(jsonc.ToJSON(text.QuoteNaN([]byte(content)))))
+	if strings.HasPrefix(strings.TrimSpace(content), "[") {
+		_, _ = decoder.Token() // that bracket
+	}
+	for decoder.More() {
 		e := entry{line: line}
-		if err := decoder.Decode(&e); errors.Is(err, io.EOF) {
-			return entries, nil
-		} else if err != nil {
+		if err := decoder.Decode(&e); err != nil {
 			return entries, err
+		} else if len(entries) == maxLines {
+			return nil, errTooLong
 		}
 		entries = append(entries, e)
 	}
+	return entries, nil
 }
 
 // entriesOf reads line by line, so that a torn one costs only itself, unless a formatter has been over the file.
-func entriesOf(content string, odd *oddities) (entries []entry) {
-	if json.Unmarshal([]byte(content), &entries) == nil {
-		return entries
-	}
-	if strings.HasPrefix(content, "{\n") {
-		if entries, err := decodeEntries(content, 0); err == nil {
-			return entries
+func entriesOf(content string, odd *oddities) (entries []entry, err error) {
+	if formatted.MatchString(content) {
+		if entries, err := decodeEntries(nil, content, 0); err == nil || errors.Is(err, errTooLong) {
+			return entries, err
 		}
 	}
-	entries = nil
 	for i, line := range strings.Split(content, "\n") {
-		found, err := decodeEntries(string(jsonc.ToJSON([]byte(strings.TrimRight(line, ", \t")))), i+1)
-		if entries = append(entries, found...); err != nil && !strings.HasPrefix(line, "```") {
+		before := len(entries)
+		if entries, err = decodeEntries(entries, strings.TrimRight(line, ", \t"), i+1); errors.Is(err, errTooLong) {
+			return nil, err
+		} else if (err != nil || len(entries) == before && torn.MatchString(line)) && !strings.HasPrefix(line, "```") {
 			odd.add("no JSON object, so left out", i+1)
 		}
 	}
-	return entries
+	return entries, nil
+}
+
+var (
+	formatted = regexp.MustCompile(`\A\s*(\[|\{[ \t]*\n)`)
+	torn      = regexp.MustCompile(`\A\s*[][}]`)
+)
+
+// A Config is what a line of pi-autoresearch's log declares of the runs that follow it.
+type Config struct{ Name, Metric, Direction string }
+
+// LastConfig returns the last in the log at path, which is empty if there is none. Every error is a refusal.
+func LastConfig(path string) (last Config, err error) {
+	content, err := load(path)
+	var entries []entry
+	if err == nil {
+		entries, err = entriesOf(content, &oddities{})
+	}
+	if err != nil {
+		return last, refuse.Errorf("%s: %w", text.Line(path), err)
+	}
+	for _, e := range entries {
+		if e.isConfig() {
+			last = Config{string(e.Name), string(e.MetricName), string(e.BestDirection)}
+		}
+	}
+	return last, nil
 }
 
 // sessionsOf begins a new one at each config that follows a run. It goes by a run's
@@ -99,7 +134,7 @@ func sessionsOf(entries []entry, odd *oddities) []session {
 	}
 	for _, e := range entries {
 		switch {
-		case strings.EqualFold(string(e.Type), "config"), e.BestDirection != "" && !e.isRun():
+		case e.isConfig():
 			end()
 			if name := brief(string(e.MetricName)); name != "" && name != current.metric {
 				current = session{metric: name}
@@ -124,7 +159,11 @@ func sessionsOf(entries []entry, odd *oddities) []session {
 
 func (l *Log) readJSONL(content string, o Options) error {
 	var odd oddities
-	sessions := sessionsOf(entriesOf(content, &odd), &odd)
+	entries, err := entriesOf(content, &odd)
+	if err != nil {
+		return err
+	}
+	sessions := sessionsOf(entries, &odd)
 	if len(sessions) == 0 {
 		return errors.New(`it is no log of experiments: no line is a config or a run` + "\n" +
 			`hint: a run is a line such as {"run": 1, "metric": 3.5, "status": "keep"}; --run ID takes one of this program's`)

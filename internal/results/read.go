@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/text"
@@ -24,7 +25,7 @@ const maxLines = 200_000
 
 const shorten = "hint: copy its header and the rows that matter to another file"
 
-var errTooLong = fmt.Errorf("it has more than the limit of %d lines\n%s", maxLines, shorten)
+var errTooLong = fmt.Errorf("it has more than the limit of %d lines or records\n%s", maxLines, shorten)
 
 // A line that opens a JSON object marks JSONL, whatever comment, fence or torn line stands before it.
 var jsonStart = regexp.MustCompile(`\A(?:[^\t\n]*\n){0,3}\s*\[?\s*\{\s*"`)
@@ -38,6 +39,8 @@ func Read(path string, o Options) (*Log, error) {
 	content, err := load(path)
 	switch {
 	case err != nil:
+	case strings.TrimSpace(content) == "":
+		err = errors.New("it is empty")
 	case jsonStart.MatchString(content):
 		err = log.readJSONL(content, o)
 	default:
@@ -45,6 +48,9 @@ func Read(path string, o Options) (*Log, error) {
 	}
 	if err != nil {
 		return nil, refuse.Errorf("%s: %w", log.Name, err)
+	}
+	if !utf8.ValidString(content) {
+		log.note("It is not UTF-8, so some letters are lost; saving it as UTF-8 keeps them.")
 	}
 	log.noteUnknownWords()
 	log.settleDirection(o)
@@ -72,10 +78,10 @@ func load(path string) (string, error) {
 		return "", fmt.Errorf("%w\n%s", text.TooLarge("it", MaxSize), shorten)
 	case err != nil:
 		return "", fmt.Errorf("%w\nhint: name a TSV or JSONL file", errors.Unwrap(err))
-	case strings.TrimSpace(content) == "":
-		return "", errors.New("it is empty")
 	case strings.HasPrefix(content, "PK\x03\x04"):
 		return "", errors.New("it is a workbook or an archive\nhint: save the sheet as tab-separated text")
+	case strings.ContainsRune(content[:min(len(content), 2)], 0): // UTF-16 without its mark
+		return "", errors.New("it is not UTF-8 text\nhint: save it as UTF-8")
 	case strings.Count(content, "\n") > maxLines:
 		return "", errTooLong
 	}

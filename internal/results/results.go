@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"time"
 
+	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/text"
 )
@@ -26,8 +27,8 @@ const (
 
 // The directions.
 const (
-	Minimize = "minimize"
-	Maximize = "maximize"
+	Minimize = string(contract.Minimize)
+	Maximize = string(contract.Maximize)
 )
 
 // The formats.

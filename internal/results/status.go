@@ -12,18 +12,7 @@ import (
 	"autoresearch/internal/text"
 )
 
-// index turns lists of words into a table of what each word means.
-func index[T comparable](lists map[T]string) map[string]T {
-	table := map[string]T{}
-	for meaning, words := range lists {
-		for word := range strings.FieldsSeq(words) {
-			table[word] = meaning
-		}
-	}
-	return table
-}
-
-var statuses = index(map[Kind]string{
+var statuses = text.Meanings(map[Kind]string{
 	Baseline: "baseline base rebaseline re_baseline new_baseline",
 	Kept:     "keep kept keep_reworked improved accept accepted adopted promoted true yes pass passed",
 	NotKept: "discard discarded revert reverted reject rejected rollback rolled_back regressed regression worse " +

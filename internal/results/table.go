@@ -132,6 +132,9 @@ func (t *table) tidy(odd *oddities) error {
 	t.roles[t.status] = statusRole
 	var rows []record
 	for _, line := range t.records {
+		if len(rows) > maxLines { // a line may hold many
+			return errTooLong
+		}
 		for _, r := range t.mend(line, odd) {
 			switch status := r.cell(t.status); {
 			case isStatus(status):

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"autoresearch/internal/text"
+
 	"pgregory.net/rapid"
 )
 
@@ -22,7 +24,7 @@ func breaks(line, rule string) bool {
 func TestRefusedAlsoWhenWrappedButNotWhenMentioned(t *testing.T) {
 	for rule, table := range refused {
 		for _, line := range lines(table) {
-			quoted := quote([]string{line})
+			quoted := text.Quote(line)
 			if !breaks(line, rule) || !breaks("sudo sh -c "+quoted, rule) {
 				t.Errorf("Command(%s) = %v, want rule %s, also under sh -c", line, Command(line), rule)
 			}

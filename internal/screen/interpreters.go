@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 var shells = set("sh bash zsh dash ksh ash mksh fish csh tcsh")
@@ -167,9 +169,8 @@ const gitOptions = "-C -c --git-dir --work-tree --namespace"
 func (sh *shell) git(c call) {
 	a := parseLeading(c.args, gitOptions)
 	for _, setting := range a.values("-c") {
-		if text, ok := strings.CutPrefix(setting, "alias."+first(a.operands)+"="); ok {
-			text = strings.TrimPrefix("git "+text, "git !")
-			sh.shellText(c, text+" "+quote(drop(a.operands, 1)), c.in)
+		if alias, ok := strings.CutPrefix(setting, "alias."+first(a.operands)+"="); ok {
+			sh.shellText(c, strings.TrimPrefix("git "+alias, "git !")+" "+text.Quote(drop(a.operands, 1)...), c.in)
 		}
 	}
 	if rest, ok := subcommand(a.operands, "submodule foreach"); ok {

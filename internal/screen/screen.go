@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"autoresearch/internal/text"
+
 	"mvdan.cc/sh/v3/expand"
 )
 
@@ -102,10 +104,7 @@ var markNames = strings.NewReplacer(downloaded, "(download)", endless, "(endless
 // refuse records that part, which is quoted in the reason, does something.
 func (sh *shell) refuse(rule, part, does string) {
 	part = markNames.Replace(withoutPasswords(strings.TrimSpace(part)))
-	if runes := []rune(part); len(runes) > 100 {
-		part = string(runes[:100]) + "..."
-	}
-	f := Finding{rule, fmt.Sprintf("%q %s", part, does)}
+	f := Finding{rule, fmt.Sprintf("%q %s", text.Head(part, 100), does)}
 	if len(sh.findings) < maxFindings && !slices.Contains(sh.findings, f) {
 		sh.findings = append(sh.findings, f)
 	}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"autoresearch/internal/text"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -118,10 +120,10 @@ func (sh *shell) simple(c *syntax.CallExpr, in string) string {
 		if sh.funcs[argv[0]] != nil && !sh.recurses(argv[0]) {
 			return sh.invoke(call{name: argv[0], args: argv[1:], in: in})
 		}
-		if text, ok := sh.aliases[argv[0]]; ok {
+		if meaning, ok := sh.aliases[argv[0]]; ok {
 			delete(sh.aliases, argv[0]) // an alias does not expand within itself
-			defer func() { sh.aliases[argv[0]] = text }()
-			return sh.script(text+" "+quote(argv[1:]), in)
+			defer func() { sh.aliases[argv[0]] = meaning }()
+			return sh.script(meaning+" "+text.Quote(argv[1:]...), in)
 		}
 	}
 	return sh.run(argv, in)
@@ -197,13 +199,4 @@ func source(node syntax.Node) string {
 	var text strings.Builder
 	_ = syntax.NewPrinter(syntax.SingleLine(true)).Print(&text, node) // a Builder cannot fail
 	return text.String()
-}
-
-// quote joins words into shell text that yields the same words.
-func quote(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }

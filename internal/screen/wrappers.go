@@ -3,6 +3,8 @@ package screen
 import (
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 // A wrapper is a program that runs the command given after its own arguments.
@@ -89,7 +91,7 @@ func (sh *shell) unwrap(c call) (out string, ok bool) {
 	}
 	argv := a.operands
 	if split := a.value("-S --split-string"); c.name == "env" && split != "" {
-		return sh.shellText(c, "env "+split+" "+quote(argv), c.in), true
+		return sh.shellText(c, "env "+split+" "+text.Quote(argv...), c.in), true
 	}
 	for !w.joins && (first(argv) == "-" || strings.Contains(first(argv), "=")) {
 		sh.export(argv[0])

@@ -6,10 +6,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/goccy/go-yaml"
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/text"
@@ -51,10 +54,14 @@ func Read(c *contract.Contract, named contract.Skill, tree *workspace.Tree) (*Sk
 		}
 		s.Files = append(s.Files, f)
 	}
+	s.readHead()
+	return s, nil
+}
+
+func (s *Skill) readHead() {
 	if head := frontMatter.FindStringSubmatch(s.Page); head != nil && !s.Prompt {
 		s.badHead = contract.DecodeYAML(File, "\n"+head[1], &s.head) // on the lines that it has in the file
 	}
-	return s, nil
 }
 
 var (
@@ -84,8 +91,26 @@ func (s *Skill) Head() string { return frontMatter.FindString(s.Page) }
 
 // WithDescriptionOf returns the page with the other's description in place of its own.
 func (s *Skill) WithDescriptionOf(other *Skill) string {
-	head := s.Head()
-	return strings.Replace(head, description.FindString(head), description.FindString(other.Head()), 1) + s.Page[len(head):]
+	head, body := s.Head(), s.Page[len(s.Head()):]
+	edited := &Skill{Page: strings.Replace(head, description.FindString(head), description.FindString(other.Head()), 1) + body}
+	if edited.readHead(); s.head == nil || edited.badHead == nil && edited.Description() == other.Description() && edited.otherKeys() == s.otherKeys() {
+		return edited.Page
+	}
+	// One of the two is laid out in a rare way, such as in braces, so the layout has to go.
+	keys := maps.Clone(s.head)
+	keys["description"] = other.Description()
+	written, _ := yaml.MarshalWithOptions(keys, yaml.JSON()) // it was read from YAML
+	return "---\n" + string(written) + "---\n" + body
+}
+
+// otherKeys is what the front matter says besides the description.
+func (s *Skill) otherKeys() string {
+	if s.badHead != nil {
+		return s.Head()
+	}
+	keys := maps.Clone(s.head)
+	delete(keys, "description")
+	return fmt.Sprintf("%q", keys)
 }
 
 // Edition is a hash of all that can matter to a task, once the skill has been chosen for it.
@@ -93,7 +118,7 @@ func (s *Skill) Edition() string {
 	hash := sha256.New()
 	for _, f := range s.Files {
 		if !s.Prompt && f.Path == File {
-			f.Data = []byte(description.ReplaceAllString(s.Head(), "") + s.Page[len(s.Head()):])
+			f.Data = []byte(s.otherKeys() + s.Page[len(s.Head()):])
 		}
 		fmt.Fprintf(hash, "%q %s %x\n", f.Path, f.Mode, sha256.Sum256(f.Data))
 	}

@@ -10,12 +10,14 @@ import (
 	"autoresearch/internal/workspace"
 )
 
-func read(t *testing.T, head string) *skill.Skill {
+func read(t *testing.T, head string) *skill.Skill { return readPage(t, "---\n"+head+"\n---\nBody\n") }
+
+func readPage(t *testing.T, source string) *skill.Skill {
 	c, err := contract.Parse("{goal: g, skills: skills/notes, cases: evals}")
 	if err != nil {
 		t.Fatal(err)
 	}
-	page := workspace.File{Path: "skills/notes/SKILL.md", Data: []byte("---\n" + head + "\n---\nBody\n")}
+	page := workspace.File{Path: "skills/notes/SKILL.md", Data: []byte(source)}
 	s, err := skill.Read(c, c.Suite.Skills[0], new(workspace.Tree).With([]workspace.File{page}))
 	if err != nil {
 		t.Fatal(err)
@@ -35,6 +37,7 @@ func TestProblems(t *testing.T) {
 		"name: notes\ndescription: " + strings.Repeat("é", 1025):      "1024",
 		"name: notes\ndescription: " + strings.Repeat("é", 1024):      "[]",
 		"name: notes\ndescription: Use when: asked":                   "SKILL.md:3: mapping value is not allowed in this context; check the indentation, and put quotes",
+		"name: notes\ndescription: caf\xe9":                           "SKILL.md:3: this is not UTF-8",
 		"name: notes\ndescription: d\nversion: 2":                     `"version"`,
 	} {
 		if got := fmt.Sprint(read(t, head).Problems(before)); !strings.Contains(got, want) {

@@ -32,7 +32,11 @@ var (
 // stands: a name that is not its folder's, and keys that only one agent program knows.
 func (s *Skill) Problems(before *Skill) (problems []string) {
 	addf := func(format string, args ...any) { problems = append(problems, fmt.Sprintf(format, args...)) }
-	switch notText := contract.CheckText(map[bool]string{true: s.Path, false: File}[s.Prompt], s.Page); {
+	file := File
+	if s.Prompt {
+		file = s.Path
+	}
+	switch notText := contract.CheckText(file, s.Page); {
 	case notText != nil:
 		return []string{oneLine(notText)}
 	case s.Prompt && strings.TrimSpace(s.Page) == "":

@@ -2,6 +2,7 @@ package testlog
 
 import (
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,9 +16,11 @@ type goReader struct {
 }
 
 type goPackage struct {
-	running []string            // in the order of their start
+	running map[string]int // each with its place in the order of their start
+	started int
 	output  map[string]*excerpt // of the running tests, and under "" of the package
 	failed  []string
+	above   map[string]bool // the tests of which a subtest has failed
 	panic   excerpt
 	culprit string // the test that was running at the panic
 }
@@ -42,12 +45,13 @@ func (g goReader) read(line string) bool {
 	}
 	p := g.packages[e.Package]
 	if p == nil {
-		p = &goPackage{output: map[string]*excerpt{}}
+		p = &goPackage{running: map[string]int{}, output: map[string]*excerpt{}, above: map[string]bool{}}
 		g.packages[e.Package] = p
 	}
 	switch e.Action {
 	case "run":
-		p.running = append(p.running, e.Test)
+		p.started++
+		p.running[e.Test] = p.started
 	case "output":
 		p.print(e)
 	case "pass", "fail", "skip":
@@ -76,13 +80,18 @@ func (p *goPackage) print(e goEvent) {
 func (g goReader) endTest(p *goPackage, e goEvent) {
 	name, output := e.Package+"."+e.Test, gathered(p.output, e.Test)
 	delete(p.output, e.Test)
-	p.running = slices.DeleteFunc(p.running, func(test string) bool { return test == e.Test })
+	delete(p.running, e.Test)
 	if e.Action == "fail" {
 		g.fail(name, output)
-		if output == "" && slices.ContainsFunc(p.failed, func(test string) bool { return strings.HasPrefix(test, e.Test+"/") }) {
+		if output == "" && p.above[e.Test] {
 			g.Parents[name] = true
 		}
 		p.failed = append(p.failed, e.Test)
+		for i, depth := 0, 0; i < len(e.Test) && depth < maxDepth; i++ {
+			if e.Test[i] == '/' {
+				p.above[e.Test[:i]], depth = true, depth+1
+			}
+		}
 		return
 	}
 	if e.Action == "pass" {
@@ -106,7 +115,7 @@ func (g goReader) endPackage(p *goPackage, e goEvent) {
 		}
 		g.broke(e.Package, StoppedIn+e.Package+"."+p.culprit+": "+string(p.panic))
 	case len(p.running) > 0: // as by os.Exit
-		test := p.running[len(p.running)-1]
+		test := slices.MaxFunc(slices.Collect(maps.Keys(p.running)), func(a, b string) int { return p.running[a] - p.running[b] })
 		g.broke(e.Package, StoppedIn+e.Package+"."+test+": the process ended\n"+gathered(p.output, test))
 	case p.panic != nil:
 		g.broke(e.Package, string(p.panic))

@@ -7,52 +7,56 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"autoresearch/internal/text"
 )
 
-const maxJest = 64 << 20
-
 var jestStart = regexp.MustCompile(`^\s*\{"num(Failed|Total)TestSuites":`)
-
-type jestFile struct {
-	Name, Status, Message string
-	AssertionResults      []struct {
-		Title, Status                   string
-		AncestorTitles, FailureMessages []string
-	}
-}
 
 // readJest reads a report, which is one long line. start and err are from the first read of it.
 func (r *Results) readJest(start []byte, err error, rest *bufio.Reader) {
 	line := bytes.Clone(start)
 	for errors.Is(err, bufio.ErrBufferFull) {
-		if start, err = rest.ReadSlice('\n'); len(line) < maxJest {
+		if start, err = rest.ReadSlice('\n'); len(line) <= maxReport {
 			line = append(line, start...)
 		}
 	}
-	var report struct{ TestResults []jestFile }
-	if err := json.NewDecoder(bytes.NewReader(line)).Decode(&report); err != nil {
+	var report json.RawMessage
+	if len(line) > maxReport {
+		r.broke("jest", text.TooLarge("its report", maxReport).Error())
+	} else if err := json.NewDecoder(bytes.NewReader(line)).Decode(&report); err != nil {
 		r.broke("jest", "its report cannot be read: "+err.Error())
-		return
 	}
-	for _, file := range report.TestResults {
+	for _, file := range gjson.GetBytes(report, "testResults").ForEach {
 		r.readJestFile(file)
 	}
 }
 
-func (r *Results) readJestFile(file jestFile) {
-	path, explained := r.relative(file.Name), false
-	for _, test := range file.AssertionResults {
-		switch name := path + " > " + strings.Join(append(test.AncestorTitles, test.Title), " > "); test.Status {
+func (r *Results) readJestFile(file gjson.Result) {
+	path, explained := text.Head(r.relative(file.Get("name").Str), maxWhy), false
+	for _, test := range file.Get("assertionResults").ForEach {
+		switch name := path + " > " + strings.Join(append(texts(test.Get("ancestorTitles")), test.Get("title").Str), " > "); test.Get("status").Str {
 		case "passed":
 			r.pass(name)
 		case "failed":
-			r.fail(name, strings.Join(test.FailureMessages, "\n"))
+			r.fail(name, strings.Join(texts(test.Get("failureMessages")), "\n"))
 			explained = true
 		}
 	}
-	if file.Status == "failed" && !explained {
-		r.broke(path, jestPreamble.ReplaceAllString(r.relative(file.Message), ""))
+	if file.Get("status").Str == "failed" && !explained {
+		r.broke(path, jestPreamble.ReplaceAllString(r.relative(file.Get("message").Str), ""))
 	}
+}
+
+func texts(list gjson.Result) (all []string) {
+	for _, item := range list.ForEach {
+		if item.Type == gjson.String {
+			all = append(all, item.Str)
+		}
+	}
+	return all
 }
 
 // A page of general advice comes before the error itself.

@@ -1,6 +1,8 @@
 package testlog
 
 import (
+	"bufio"
+	"cmp"
 	"encoding/xml"
 	"io"
 	"regexp"
@@ -13,18 +15,59 @@ import (
 
 var junitStart = regexp.MustCompile(`^\s*<(\?xml|testsuites?\b)`)
 
-// A byteReader keeps the XML decoder from reading ahead, past its document's end.
-type byteReader struct{ io.Reader }
+// A report is read byte by byte, which keeps the XML decoder from reading ahead, past its document's end.
+type report struct {
+	start []byte
+	rest  *bufio.Reader
+	size  int
+}
 
-func (b byteReader) ReadByte() (byte, error) {
-	var one [1]byte
-	_, err := io.ReadFull(b.Reader, one[:])
-	return one[0], err
+func (r *report) ReadByte() (byte, error) {
+	switch r.size++; {
+	case r.size > maxReport:
+		return 0, io.EOF
+	case r.size <= len(r.start):
+		return r.start[r.size-1], nil
+	}
+	return r.rest.ReadByte()
+}
+
+func (r *report) Read(p []byte) (n int, err error) {
+	if len(p) == 0 {
+		return 0, nil
+	}
+	if p[0], err = r.ReadByte(); err != nil {
+		return 0, err
+	}
+	return 1, nil
+}
+
+// elements are the tokens of one document, which ends with its root.
+type elements struct {
+	decoder *xml.Decoder
+	depth   int
+	ended   bool
+}
+
+func (e *elements) Token() (xml.Token, error) {
+	if e.ended {
+		return nil, io.EOF
+	}
+	token, err := e.decoder.Token()
+	switch token.(type) {
+	case xml.StartElement:
+		e.depth++
+		e.ended = e.depth > maxDepth
+	case xml.EndElement:
+		e.depth--
+		e.ended = e.depth == 0
+	}
+	return token, err
 }
 
 // readJUnit reads one document. Damage ends it, and the tests after that count as gone.
-func (r *Results) readJUnit(document io.Reader) {
-	decoder := xml.NewDecoder(byteReader{document})
+func (r *Results) readJUnit(document *report) {
+	decoder := xml.NewDecoder(document)
 	decoder.Strict = false
 	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
 		if strings.HasPrefix(strings.ToLower(label), "utf") { // its mark has been honoured already
@@ -32,23 +75,17 @@ func (r *Results) readJUnit(document io.Reader) {
 		}
 		return charset.NewReaderLabel(label, input)
 	}
-	for depth := 0; ; {
-		token, err := decoder.Token()
+	for bounded := xml.NewTokenDecoder(&elements{decoder: decoder}); ; {
+		token, err := bounded.Token()
 		if err != nil {
-			return
+			break
 		}
-		switch element := token.(type) {
-		case xml.StartElement:
-			if element.Name.Local == "testcase" {
-				r.readCase(decoder, element)
-			} else {
-				depth++
-			}
-		case xml.EndElement:
-			if depth--; depth == 0 {
-				return
-			}
+		if element, ok := token.(xml.StartElement); ok && element.Name.Local == "testcase" {
+			r.readCase(bounded, element)
 		}
+	}
+	if document.size > maxReport {
+		r.broke("JUnit", text.TooLarge("its report", maxReport).Error())
 	}
 }
 
@@ -70,12 +107,8 @@ func (r *Results) readCase(decoder *xml.Decoder, start xml.StartElement) {
 		return
 	}
 	name := strings.TrimPrefix(c.Class+"."+r.relative(c.Name), ".")
-	fault := c.Failure
-	if fault == nil {
-		fault = c.Error
-	}
 	// Python puts the cause and its place at the end of a traceback.
-	switch {
+	switch fault := cmp.Or(c.Failure, c.Error); {
 	case fault == nil:
 		r.pass(name)
 	case fault.Message == "collection failure":

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 // A tapReader names a subtest by its parents too, as "suite > test", since suites reuse names.
@@ -50,8 +52,9 @@ func (t *tapReader) read(raw string) {
 		}
 	case strings.HasPrefix(line, "# Subtest: "):
 		t.settle()
-		t.close(indent)
-		t.open = append(t.open, subtest{name: t.relative(strings.TrimPrefix(line, "# Subtest: ")), indent: indent})
+		if t.close(indent); len(t.open) < maxDepth {
+			t.open = append(t.open, subtest{name: text.Head(t.relative(strings.TrimPrefix(line, "# Subtest: ")), maxWhy), indent: indent})
+		}
 	case strings.HasPrefix(line, "#"):
 		comment := strings.TrimPrefix(line[1:], " ") + "\n"
 		if t.failure != nil { // Perl and bats explain a failure so
@@ -88,9 +91,11 @@ func (t *tapReader) point(m []string, indent int) {
 	if name == "" {
 		name = "test " + m[2]
 	}
-	for _, s := range slices.Backward(t.open) {
-		name = s.name + " > " + name
+	var parents strings.Builder
+	for _, s := range t.open {
+		parents.WriteString(s.name + " > ")
 	}
+	name = parents.String() + name
 	if m[1] == "" {
 		t.pass(name)
 		return

@@ -22,6 +22,9 @@ const (
 	maxLine     = 64 << 10 // the longest line that can report a test; longer ones are a test's own output
 	maxWhy      = 1000     // bytes of a message
 	maxMessages = 2000     // messages kept in Why, and in Broken
+	maxReport   = 64 << 20 // bytes of a report in JUnit XML or from jest
+	maxNames    = 16 << 20 // bytes of all the tests' names
+	maxDepth    = 100      // of subtests, and of elements
 )
 
 // Results count by name, since several tests may share one.
@@ -35,6 +38,8 @@ type Results struct {
 
 	// Broken is what kept tests from running, each as "NAME: message" for a package or a file.
 	Broken []string
+
+	names int // their bytes so far
 }
 
 // Two kinds of message in Broken have a fixed start.
@@ -48,11 +53,29 @@ func New() *Results {
 	return &Results{Passed: map[string]int{}, Failed: map[string]int{}, Why: map[string]string{}, Parents: map[string]bool{}}
 }
 
-func (r *Results) pass(name string) { r.Passed[name]++ }
+func (r *Results) pass(name string) {
+	if r.admit(name) {
+		r.Passed[name]++
+	}
+}
 
 func (r *Results) fail(name, why string) {
-	r.Failed[name]++
-	r.explain(name, why)
+	if r.admit(name) {
+		r.Failed[name]++
+		r.explain(name, why)
+	}
+}
+
+// admit reports whether there is room for a test. One that has a result always has, so a flood hides no failure.
+func (r *Results) admit(name string) bool {
+	if r.Passed[name]+r.Failed[name] > 0 {
+		return true
+	}
+	full := r.names > maxNames
+	if r.names += len(name); r.names > maxNames && !full {
+		r.broke("tests", text.TooLarge("the list of their names", maxNames).Error())
+	}
+	return r.names <= maxNames
 }
 
 func (r *Results) explain(name, why string) {
@@ -121,8 +144,8 @@ func (r *Results) Read(input io.Reader) {
 	for {
 		raw, err := lines.ReadSlice('\n')
 		quoting := tap.inYAML || cargo.quoted != ""
-		if start := junitStart.FindIndex(raw); start != nil && !quoting {
-			r.readJUnit(io.MultiReader(bytes.NewReader(bytes.Clone(raw[start[0]:])), lines))
+		if junitStart.Match(raw) && !quoting {
+			r.readJUnit(&report{start: bytes.Clone(raw), rest: lines})
 			continue
 		}
 		if jestStart.Match(raw) && !quoting {

@@ -1,6 +1,7 @@
 package testlog
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -45,5 +46,22 @@ func TestRegressions(t *testing.T) {
 	now := read("ok 1 - kept\nnot ok 2 - a\nok 2 - a\nok 3 - b # skip\nok 4 - twin\nnot ok 5 - broken\nnot ok 6 - new")
 	if got, want := now.Regressions(baseline), []string{"a failed", "b did not run", "c did not run", "twin did not run"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAFloodHidesNoFailure(t *testing.T) {
+	var log strings.Builder
+	for i := range maxNames/(maxLine/2) + 1 {
+		fmt.Fprintf(&log, `{"Action":"pass","Test":"%d%s"}`+"\n", i, strings.Repeat("a", maxLine/2))
+	}
+	r := read("ok 1 - a\n" + log.String() + "not ok 2 - a\nok 3 - b\n")
+	if got := fmt.Sprint(r.Regressions(map[string]int{"a": 1, "b": 1}), r.Broken); got != "[a failed b did not run] [tests: the list of their names is larger than the limit of 16 MiB]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAReportNestedTooDeepEnds(t *testing.T) {
+	if r := read(`<testsuite><testcase name="a"/>` + strings.Repeat("<a>", maxDepth) + `<testcase name="b"/>`); fmt.Sprint(r.Passed) != "map[a:1]" {
+		t.Errorf("got %v", r.Passed)
 	}
 }

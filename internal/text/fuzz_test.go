@@ -1,9 +1,13 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"mvdan.cc/sh/v3/shell"
 )
@@ -21,6 +25,24 @@ func FuzzTextStaysText(f *testing.F) {
 		}
 		if words, err := shell.Fields(": "+Shell(s), nil); err != nil || len(words) != 2 || words[1] != strings.ReplaceAll(s, "\x00", "") {
 			t.Errorf("a shell reads %s as %q, %v", Shell(s), words, err)
+		}
+		if words, err := shell.Fields(Quote("", Plain(s)), nil); err != nil || !slices.Equal(words, []string{"", Plain(s)}) {
+			t.Errorf("a shell reads %s as %q, %v", Quote(Plain(s)), words, err)
+		}
+	})
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add("café\n\n😀\n")
+	f.Fuzz(func(t *testing.T, s string) {
+		s = strings.TrimLeft(strings.ReplaceAll(strings.ToValidUTF8(s, ""), "\r", ""), "\uFEFF")
+		for _, in := range []encoding.Encoding{unicode.UTF8, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM)} {
+			for _, end := range []string{"\n", "\r\n", "\r"} {
+				saved, err := in.NewEncoder().Bytes([]byte(strings.ReplaceAll(s, "\n", end)))
+				if got := Decode(saved); err != nil || got != s {
+					t.Errorf("%q is read as %q, %v", saved, got, err)
+				}
+			}
 		}
 	})
 }

@@ -4,9 +4,10 @@ package text
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 	"mvdan.cc/sh/v3/syntax"
@@ -100,36 +101,15 @@ func Shell(s string) string {
 	return quoted
 }
 
-// Head keeps the start of s within limit bytes, and marks the cut.
-func Head(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	end := max(0, limit-len("…"))
-	for end > 0 && !utf8.RuneStart(s[end]) {
-		end--
-	}
-	return s[:end] + "…"
-}
+var plainWord = regexp.MustCompile(`^[\w./:@,+-]+$`)
 
-// Ends keeps the start and the end of s within limit bytes, and marks the cut.
-func Ends(s string, limit int) string {
-	const mark = "\n[cut]\n"
-	if len(s) <= limit {
-		return s
+// Quote joins words into a line that any POSIX shell takes apart again. Shell is for people, and may need bash.
+func Quote(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !plainWord.MatchString(word) || syntax.IsKeyword(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
 	}
-	half := (limit - len(mark)) / 2
-	return Head(s, half) + mark + Tail(s, half)
-}
-
-// Tail keeps the end of s within limit bytes, and marks the cut.
-func Tail(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	start := min(len(s), len(s)-limit+len("…"))
-	for start < len(s) && !utf8.RuneStart(s[start]) {
-		start++
-	}
-	return "…" + s[start:]
+	return strings.Join(quoted, " ")
 }

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 type benchmark struct{ name, pkg string }
@@ -25,11 +27,12 @@ func (p project) benchmark(d Draft, want aim, goal string, s stack) (Draft, bool
 	}
 	var names, packages []string
 	for _, b := range meant(p.benchmarks(), goal) {
-		names, packages = union(names, []string{b.name}), union(packages, []string{b.pkg})
+		names, packages = append(names, b.name), append(packages, b.pkg)
 	}
+	names, packages = union(names), union(packages)
 	d.Title = map[aim]string{speed: "Time", allocations: "Allocations", memory: "Memory"}[want] + " of " + strings.Join(names, ", ")
 	d.Metric = map[aim]string{speed: "ns/op", allocations: "allocs/op", memory: "B/op"}[want]
-	d.Verify = "go test -run '^$' -bench " + quote("^("+strings.Join(names, "|")+")$") + " -benchmem -count=1 " + quoteAll(packages)
+	d.Verify = "go test -run '^$' -bench " + text.Quote("^("+strings.Join(names, "|")+")$") + " -benchmem -count=1 " + text.Quote(packages...)
 	return d, len(names) > 0
 }
 

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 // silencers are extended regular expressions for the comments that hide findings.
@@ -54,10 +56,10 @@ func (p project) count(s stack, kind Kind, goal string) string {
 	}
 	for _, c := range checkers {
 		fmt.Fprintf(&script, "\n{ %s; } >\"$tmp/out\" 2>&1\nstatus=$?\ncat \"$tmp/out\" >&2\n", c.line)
-		fmt.Fprintf(&script, "found=$(grep -cE %s \"$tmp/out\")\n", quote(c.finding))
+		fmt.Fprintf(&script, "found=$(grep -cE %s \"$tmp/out\")\n", text.Quote(c.finding))
 		fmt.Fprintf(&script, "[ $status -eq 0 ] || { [ $status -le %d ] && [ \"$found\" -gt 0 ]; } || fail \"%s did not finish\"\n", c.worst, c.name)
 		if c.broken != "" {
-			fmt.Fprintf(&script, "! grep -qE %s \"$tmp/out\" || fail \"%s could not check everything\"\n", quote(c.broken), c.name)
+			fmt.Fprintf(&script, "! grep -qE %s \"$tmp/out\" || fail \"%s could not check everything\"\n", text.Quote(c.broken), c.name)
 		}
 		script.WriteString("count=$((count + found))\n")
 	}
@@ -84,7 +86,7 @@ func (p project) countSilencers(s stack, kind Kind) string {
 # A finding that is silenced still counts; and since one comment can silence many, there may be no more of them.
 count=$(grep -acE %s "$tmp/source")
 [ "$(grep -acE %s "$tmp/source")" -le %d ] || fail "more of the code is exempt from the checker than before"
-`, strings.Join(notOurs, "' -o -name '"), strings.Join(s.extensions, "' -o -name '*."), quote(silencer), quote(either), now)
+`, strings.Join(notOurs, "' -o -name '"), strings.Join(s.extensions, "' -o -name '*."), text.Quote(silencer), text.Quote(either), now)
 }
 
 func isNotOurs(name string) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"autoresearch/internal/contract"
+	"autoresearch/internal/text"
 )
 
 // Each package's tests report on every block, so a block is covered if any report says so.
@@ -55,7 +56,7 @@ with open(sys.argv[1], "w") as metric:
 `
 
 func pythonCoverage(py interpreter) string {
-	sources := quoteAll(py.covered("src/**/*.py", "**/*.py"))
+	sources := text.Quote(py.covered("src/**/*.py", "**/*.py")...)
 	switch {
 	case sources == "":
 		return ""
@@ -90,7 +91,7 @@ ROOT=$(pwd -P)/ awk -F '[:,]' 'FILENAME ~ /lcov.info$/ {
 	next
 }
 NF && (!(FILENAME in loaded) || (FILENAME, FNR) in code) { all++; if ((FILENAME, FNR) in hit) covered++ }
-END { if (!all) exit 1; printf "METRIC coverage=%.4f\n", 100 * covered / all }' "$tmp/lcov.info" ` + quoteAll(relative(sources)) + "\n"
+END { if (!all) exit 1; printf "METRIC coverage=%.4f\n", 100 * covered / all }' "$tmp/lcov.info" ` + text.Quote(relative(sources)...) + "\n"
 }
 
 // relative keeps a file's name from being taken for a flag or an assignment.
@@ -118,7 +119,7 @@ func (m manifest) withLCOV(runner, step string) string {
 	}
 	for _, wrapper := range []string{"c8", "nyc"} {
 		if m.declares(wrapper) {
-			return wrapper + ` --reporter=lcovonly --report-dir="$tmp" --check-coverage=false sh -c ` + quote(coverageWrapper.ReplaceAllString(step, ""))
+			return wrapper + ` --reporter=lcovonly --report-dir="$tmp" --check-coverage=false sh -c ` + text.Quote(coverageWrapper.ReplaceAllString(step, ""))
 		}
 	}
 	return ""

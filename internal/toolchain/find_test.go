@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -144,5 +145,15 @@ func TestCommandsPrintEveryFailure(t *testing.T) {
 				t.Errorf("success: %v, want a failure with %q in:\n%s", ok, c.want, out)
 			}
 		})
+	}
+}
+
+func TestScriptsThatCallEachOtherAreSpelledOutOnce(t *testing.T) {
+	scripts := map[string]string{"test": "npm run s0", "s30": "mocha"}
+	for i := range 30 {
+		scripts[fmt.Sprint("s", i)] = fmt.Sprintf("npm run s%d && npm run s%[1]d", i+1)
+	}
+	if steps := (manifest{Scripts: scripts}).steps("test", map[string]bool{}); len(steps) != 31 || steps[0] != "mocha" {
+		t.Errorf("got %q", steps)
 	}
 }

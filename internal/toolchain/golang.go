@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 func (p project) golang() (stack, bool) {
@@ -54,7 +56,7 @@ func (p project) goPackages() string {
 			}
 		}
 	}
-	return quoteAll(patterns)
+	return text.Quote(patterns...)
 }
 
 // goFiles are those of the glob that the pattern for all packages reaches.

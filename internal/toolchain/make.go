@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 var (
@@ -22,7 +24,7 @@ func (p project) addMake(f *Found) {
 	f.Settings = union(f.Settings, []string{"**/{GNUmakefile,makefile,Makefile,*.mk}"})
 	for _, kind := range kinds {
 		if name := targets.named(kind); name != "" && len(f.lines(kind)) == 0 {
-			f.add(kind, "make -k -s "+quote(name))
+			f.add(kind, "make -k -s "+text.Quote(name))
 		}
 	}
 }
@@ -32,7 +34,7 @@ func (p project) makeTargets() (tasks, bool) {
 	if file == nil {
 		return tasks{}, false
 	}
-	bodies, needs, variables := map[string]string{}, map[string]string{}, map[string]string{}
+	recipes, needs, variables := map[string][]string{}, map[string][]string{}, map[string][]string{}
 	var current []string
 	source := p.read(file[0])
 	for _, included := range p.matching("**/*.mk") {
@@ -42,7 +44,7 @@ func (p project) makeTargets() (tasks, bool) {
 	}
 	for line := range strings.SplitSeq(strings.ReplaceAll(source, "\\\n", " "), "\n") {
 		if m := makeVariable.FindStringSubmatch(line); m != nil {
-			variables[m[1]] += m[2]
+			variables[m[1]] = append(variables[m[1]], m[2])
 			continue
 		}
 		if m := makeRule.FindStringSubmatch(line); m != nil {
@@ -51,20 +53,31 @@ func (p project) makeTargets() (tasks, bool) {
 			before, recipe, _ := strings.Cut(rest, ";")
 			line = "\t" + recipe
 			for _, name := range current {
-				needs[name] += " " + before
+				needs[name] = append(needs[name], before)
 			}
 		}
 		if strings.HasPrefix(line, "\t") {
 			for _, name := range current {
-				bodies[name] += line + "\n"
+				recipes[name] = append(recipes[name], line)
 			}
 		}
 	}
-	expand := func(s string) string {
-		return makeUse.ReplaceAllStringFunc(s, func(use string) string { return cmp.Or(variables[use[2:len(use)-1]], use) })
+	// A long value, such as a list of files, is spelled out once: it only matters which words a target has.
+	expand := func(lines []string) string {
+		long := map[string]bool{}
+		return makeUse.ReplaceAllStringFunc(strings.Join(lines, "\n"), func(use string) string {
+			name := use[2 : len(use)-1]
+			if long[name] {
+				return use
+			}
+			value := strings.Join(variables[name], "")
+			long[name] = len(value) > 200
+			return cmp.Or(value, use)
+		})
 	}
-	for name, body := range bodies {
-		bodies[name] = expand(body)
+	bodies := map[string]string{}
+	for name, lines := range recipes {
+		bodies[name] = expand(lines)
 	}
 	return tasks{bodies, func(name string) []string {
 		return word.FindAllString(expand(needs[name])+" "+strings.Join(makeCall.FindAllString(bodies[name], -1), " "), -1)

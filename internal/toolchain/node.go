@@ -3,6 +3,7 @@ package toolchain
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"os"
 	"path"
@@ -10,6 +11,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
+
+	"github.com/tidwall/jsonc"
 )
 
 const scriptFiles = "{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}"
@@ -26,7 +31,8 @@ type manifest struct {
 
 func (p project) manifest() (manifest, bool) {
 	m := manifest{project: p, manager: "npm"}
-	if !p.has("package.json") || json.Unmarshal([]byte(p.read("package.json")), &m) != nil {
+	// A value of another kind, such as a list of remarks among the scripts, costs only itself. Of a stray comma npm will tell.
+	if _, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(jsonc.ToJSON([]byte(p.read("package.json"))), &m)); broken || !p.has("package.json") {
 		return m, false
 	}
 	switch {
@@ -109,9 +115,9 @@ var runsScripts = regexp.MustCompile(`\b(npm|pnpm|yarn|run-[sp]|concurrently|tur
 
 func (m manifest) run(script string) string {
 	if m.manager == "yarn" { // whose later versions have no --silent
-		return "yarn run " + quote(script)
+		return "yarn run " + text.Quote(script)
 	}
-	return m.manager + " run --silent " + quote(script)
+	return m.manager + " run --silent " + text.Quote(script)
 }
 
 func (m manifest) install() string {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 // A runner is a program behind `npm test`.
@@ -32,17 +34,17 @@ var (
 	lintStep = regexp.MustCompile(`^(eslint|xo|standard|semistandard|prettier|biome|oxlint|jshint|tslint|tsd|tsc\b.*--noEmit)\b`)
 )
 
-// steps spells out a script with its hooks and the scripts that it calls.
-func (m manifest) steps(name string, within ...string) []string {
-	if m.Scripts[name] == "" || slices.Contains(within, name) {
+// steps spells out a script with its hooks and the scripts that it calls. One that is called again stays a call.
+func (m manifest) steps(name string, seen map[string]bool) []string {
+	if m.Scripts[name] == "" || seen[name] {
 		return nil
 	}
-	within = append(within, name)
-	steps := m.steps("pre"+name, within...)
+	seen[name] = true
+	steps := m.steps("pre"+name, seen)
 	for step := range strings.SplitSeq(m.Scripts[name], "&&") {
 		step = strings.TrimSpace(step)
 		if call := scriptCall.FindStringSubmatch(step); call != nil && !strings.ContainsAny(call[2], "|;") {
-			if inner := m.steps(call[1], within...); inner != nil {
+			if inner := m.steps(call[1], seen); inner != nil {
 				inner[len(inner)-1] += call[2]
 				steps = append(steps, inner...)
 				continue
@@ -62,7 +64,7 @@ func (m manifest) test(measure func(runner, step string) string) string {
 	}
 	var before, runs []string
 	known := 0
-	for _, step := range m.steps("test") {
+	for _, step := range m.steps("test", map[string]bool{}) {
 		i := slices.IndexFunc(runners, func(r runner) bool { return r.call.MatchString(step) })
 		switch {
 		case lintStep.MatchString(step):
@@ -97,7 +99,7 @@ func (m manifest) test(measure func(runner, step string) string) string {
 	}
 	line = strings.Join(append(before, line), " && ")
 	if m.has(".yarnrc.yml") {
-		return "CI=true yarn exec " + quote(line)
+		return "CI=true yarn exec " + text.Quote(line)
 	}
 	return `(export CI=true PATH="$PWD/node_modules/.bin:$PATH"; ` + line + ")"
 }

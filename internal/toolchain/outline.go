@@ -1,5 +1,7 @@
 package toolchain
 
+import "autoresearch/internal/text"
+
 // An Outline has a project's commands as a person would type them, for showing to one.
 type Outline struct {
 	Tests        []string // commands that fail if a test does
@@ -20,10 +22,10 @@ func Sketch(dir string, files []string) Outline {
 	if m, ok := p.manifest(); ok {
 		o.Install = m.install()
 		if name := m.tasks().named(Perf); name != "" {
-			o.Benchmarks = append(o.Benchmarks, m.manager+" run "+quote(name))
+			o.Benchmarks = append(o.Benchmarks, m.manager+" run "+text.Quote(name))
 		}
 		if name := m.tasks().named(Build); name != "" {
-			o.Bundle = m.manager + " run " + quote(name)
+			o.Bundle = m.manager + " run " + text.Quote(name)
 		}
 	}
 	if p.has("Cargo.toml") && p.hasAny("benches/**") {
@@ -31,10 +33,10 @@ func Sketch(dir string, files []string) Outline {
 	}
 	if targets, ok := p.makeTargets(); ok {
 		if name := targets.named(Perf); name != "" {
-			o.Benchmarks = append(o.Benchmarks, "make "+quote(name))
+			o.Benchmarks = append(o.Benchmarks, "make "+text.Quote(name))
 		}
 		if name := targets.named(Test); name != "" {
-			o.Tests = append(o.Tests, "make "+quote(name))
+			o.Tests = append(o.Tests, "make "+text.Quote(name))
 		}
 	}
 	return o

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/text"
@@ -61,22 +60,4 @@ func (p project) onDisk(glob string) bool {
 func installed(program string) bool {
 	_, err := exec.LookPath(program)
 	return err == nil
-}
-
-// quote makes s one word for any POSIX shell.
-func quote(s string) string {
-	if plainWord.MatchString(s) {
-		return s
-	}
-	return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:@,+-]+$`)
-
-func quoteAll(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = quote(word)
-	}
-	return strings.Join(quoted, " ")
 }

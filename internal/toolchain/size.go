@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 const printBytes = `[ "$bytes" -gt 0 ] || fail "the build made nothing to measure"
@@ -17,7 +19,7 @@ func goSize(programs []string) string {
 		return ""
 	}
 	return `bytes=0
-for program in ` + quoteAll(programs) + `; do
+for program in ` + text.Quote(programs...) + `; do
 	# Paths and the commit would make the size depend on where it is built.
 	go build -trimpath -buildvcs=false -o "$tmp/program" "$program" || fail "the build failed"
 	[ -x "$tmp/program" ] || fail "$program is no longer a program"
@@ -38,7 +40,7 @@ done <"$tmp/programs"
 func bundleSize(build string, folders []string) string {
 	return build + ` >&2 || fail "the build failed"
 bytes=0
-for folder in ` + quoteAll(folders) + `; do
+for folder in ` + text.Quote(folders...) + `; do
 	[ -d "$folder" ] || continue
 	bytes=$((bytes + $(find "$folder" -type f ! -name '*.map' ! -name '*.tsbuildinfo' -exec cat {} + | wc -c)))
 done

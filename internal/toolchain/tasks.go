@@ -40,12 +40,12 @@ type tasks struct {
 // all is the text of a task and of those that it leads to.
 func (t tasks) all(name string) string {
 	var text strings.Builder
-	names := []string{name}
+	names, seen := []string{name}, map[string]bool{name: true}
 	for i := 0; i < len(names); i++ {
 		text.WriteString(names[i] + "\n" + t.bodies[names[i]] + "\n")
 		for _, next := range t.calls(names[i]) {
-			if _, ok := t.bodies[next]; ok && !slices.Contains(names, next) {
-				names = append(names, next)
+			if _, ok := t.bodies[next]; ok && !seen[next] {
+				names, seen[next] = append(names, next), true
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package www
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -94,7 +95,7 @@ func (e *Engine) ask(ctx context.Context, params url.Values) (answer, error) {
 		return answer{}, fmt.Errorf("the answer is longer than %d MiB", maxAnswer>>20)
 	}
 	a := answer{status: resp.StatusCode, header: resp.Header}
-	if gjson.ValidBytes(data) {
+	if json.Valid(data) { // which, unlike gjson's, has a limit on depth
 		a.body = gjson.ParseBytes(data)
 	}
 	return a, nil

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/html/charset"
+
 	"autoresearch/internal/text"
 )
 
@@ -114,7 +116,7 @@ func readPage(ctx context.Context, resp *http.Response) (Page, error) {
 	if _, err := isHTML(stated); stated != "" && err != nil {
 		return Page{}, err // before the download
 	}
-	data, cut, err := readUpTo(resp.Body, maxPage)
+	data, _, err := readUpTo(resp.Body, maxPage)
 	if err != nil {
 		return Page{}, err
 	}
@@ -122,7 +124,7 @@ func readPage(ctx context.Context, resp *http.Response) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	source, err := decode(data, stated, cut)
+	source, err := decode(data, stated, markup)
 	if err != nil {
 		return Page{}, err
 	}
@@ -132,13 +134,23 @@ func readPage(ctx context.Context, resp *http.Response) (Page, error) {
 			return Page{}, err
 		}
 	}
-	page.URL, page.Title, page.Cut = resp.Request.URL.String(), short(page.Title, maxTitle), cut
+	page.URL, page.Title = resp.Request.URL.String(), short(page.Title, maxTitle)
 	page.All = strings.TrimSpace(text.Plain(page.All))
 	page.Text = cmp.Or(strings.TrimSpace(text.Plain(page.Text)), page.All)
 	if page.Text == "" {
 		return Page{}, errors.New("the page has no text; it may need JavaScript")
 	}
 	return page, nil
+}
+
+// decode goes by what the server or the page declares, as a browser does. Text and JSON that declare nothing are UTF-8.
+func decode(data []byte, contentType string, markup bool) (string, error) {
+	if !markup && !strings.Contains(strings.ToLower(contentType), "charset=") {
+		contentType = "text/plain; charset=utf-8"
+	}
+	encoding, _, _ := charset.DetermineEncoding(data, contentType)
+	decoded, err := encoding.NewDecoder().Bytes(data)
+	return text.Decode(decoded), err
 }
 
 // isHTML tells HTML from the types that are taken as they come, and refuses the rest.

@@ -16,7 +16,6 @@ type Page struct {
 	Text       string    // the main text, for an agent to read
 	All        string    // all visible text, with menus and footnotes
 	Published  time.Time // from the page's metadata; zero if there is none
-	Cut        bool      // the page was longer than the cap
 }
 
 // A shorter quote is on so many pages that finding it proves nothing.

@@ -17,6 +17,9 @@ type document struct {
 }
 
 func parse(text string) (*document, error) {
+	if isWide(text) {
+		return nil, errNotUTF8
+	}
 	root, err := hujson.Parse([]byte(text + "\n")) // a comment on the last line needs an end
 	if err != nil {
 		return nil, fmt.Errorf("it is not JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))

@@ -21,7 +21,13 @@ type Edit interface {
 // was there, empty, before. It never holds a setting. Without one, Remove takes the likelier guess.
 type Memo map[string]string
 
-var errTaken = errors.New("it has another entry called autoresearch")
+var (
+	errTaken   = errors.New("it has another entry called autoresearch")
+	errNotUTF8 = errors.New("it is not UTF-8 text")
+)
+
+// isWide reports whether the text is UTF-16, in which ours would be noise.
+func isWide(text string) bool { return strings.ContainsRune(text, 0) }
 
 const byteOrderMark = "\uFEFF"
 

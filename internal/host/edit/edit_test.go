@@ -139,6 +139,8 @@ func TestWhatCannotBeEditedIsAnError(t *testing.T) {
 		{table("ar"), "[servers.ar]\nurl = 'x'\n", "another entry"},
 		{edit.Section("x"), "<!-- autoresearch: start -->\nMine.\n", "not one pair"},
 		{edit.Section("x"), "\xff\xfea\x00", "not UTF-8"},
+		{entries("ar"), "\xff\xfe{\x00}\x00", "not UTF-8"},
+		{table("ar"), "\xff\xfe#\x00", "not UTF-8"},
 		{edit.Whole("ours"), "theirs", "another program's"},
 	} {
 		if _, err := c.edit.Add(c.text, edit.Memo{}); err == nil || !strings.Contains(err.Error(), c.want) {

@@ -40,8 +40,8 @@ func (Section) Remove(text string, _ Memo) (string, error) {
 func findSection(text string) (start, end int, err error) {
 	start, end = strings.Index(text, sectionStart), strings.Index(text, sectionEnd)
 	switch starts := strings.Count(text, sectionStart); {
-	case strings.ContainsRune(text, 0):
-		err = errors.New("it is not UTF-8 text")
+	case isWide(text):
+		err = errNotUTF8
 	case starts > 1 || starts != strings.Count(text, sectionEnd) || end < start:
 		err = errors.New("the comments around the autoresearch section are not one pair")
 	}

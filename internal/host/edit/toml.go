@@ -66,6 +66,9 @@ func (t Table) Remove(text string, _ Memo) (string, error) {
 }
 
 func (t Table) read(text string) (command string, found bool, err error) {
+	if isWide(text) {
+		return "", false, errNotUTF8
+	}
 	var table map[string]any
 	if err := toml.Unmarshal([]byte(text), &table); err != nil {
 		if where, ok := errors.AsType[*toml.DecodeError](err); ok {

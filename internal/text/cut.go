@@ -1,0 +1,37 @@
+package text
+
+import "unicode/utf8"
+
+// Head keeps the start of s within limit bytes, and marks the cut.
+func Head(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	end := max(0, limit-len("…"))
+	for end > 0 && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return s[:end] + "…"
+}
+
+// Ends keeps the start and the end of s within limit bytes, and marks the cut.
+func Ends(s string, limit int) string {
+	const mark = "\n[cut]\n"
+	if len(s) <= limit {
+		return s
+	}
+	half := (limit - len(mark)) / 2
+	return Head(s, half) + mark + Tail(s, half)
+}
+
+// Tail keeps the end of s within limit bytes, and marks the cut.
+func Tail(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	start := min(len(s), len(s)-limit+len("…"))
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return "…" + s[start:]
+}
