@@ -53,6 +53,8 @@ func TestLimits(t *testing.T) {
 		"program, not UTF-8": {code, "program.md", "a\ncaf\xe9", check, 2, "program.md:2: this is not UTF-8"},
 		"prompt":             {code, "autoresearch-prompts/researcher.md", r("a", 64*KiB+1), check, 2, "limit of 64 KiB"},
 		"history, a pipe":    {code + "history: n.md", "n.md", pipe, check, 0, "left out of the brief"},
+		"history, not UTF-8": {code + "history: n.md", "n.md", "caf\xe9", check, 0, "n.md:1: this is not UTF-8"},
+		"skills":             {"skills: [" + r("s,", 1001) + "]", "", "", check, 2, "limit of 1000"},
 		".env, endless":      {code, ".env", endless, check, 0, "is valid"},
 		"require":            {code + "require: {" + bounds + "}", "", "", check, 2, "at most 16"},
 		"lanes":              {code + "lanes: 257", "", "", check, 2, "from 1 to 256"},

@@ -108,7 +108,11 @@ func (c *Contract) besideSkills(name string) bool {
 }
 
 func (s *Suite) readSkills(v value) error {
+	const most = 1000 // each file of the project is held against them all
 	items, err := v.items()
+	if len(items) > most {
+		return v.errorf("there are more than the limit of %d", most)
+	}
 	for _, item := range items {
 		var skill Skill
 		if !item.isMapping() {

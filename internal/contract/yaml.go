@@ -20,21 +20,25 @@ import (
 // To YAML a leading > opens a block of text; before a number it is a comparison.
 var bareGreater = regexp.MustCompile(`(?m)((?:^|[{,])[ \t]*[\w/.-]+:[ \t]+)(>(?:=[ \t]*|[ \t]+|\b)[-+]?\.?\d[^,}#\n"]*?)([ \t]*(?:[,}#]|$))`)
 
-// quoteComparisons puts those in quotes, but for the ones that turn out to lie within a text.
+// quoteComparisons puts those in quotes, but for the ones within a text. The lexer tells which, given a word in place of each sign.
 func quoteComparisons(source string) string {
 	if !bareGreater.MatchString(source) {
 		return source
 	}
-	n, isValue := 0, map[string]bool{}
-	next := func() string { n++; return fmt.Sprint("comparison-", n) }
-	for _, t := range lexer.Tokenize(bareGreater.ReplaceAllStringFunc(source, func(match string) string {
-		return bareGreater.ReplaceAllString(match, "${1}"+next()+"$3")
-	})) {
-		isValue[t.Value] = true
+	replace := func(with func(word, match string) string) string {
+		n := 0
+		return bareGreater.ReplaceAllStringFunc(source, func(match string) string {
+			n++
+			return with(fmt.Sprint("comparison-", n), match)
+		})
 	}
-	n = 0
-	return bareGreater.ReplaceAllStringFunc(source, func(match string) string {
-		if isValue[next()] {
+	beginsValue := map[string]bool{}
+	for _, t := range lexer.Tokenize(replace(func(word, match string) string { return strings.Replace(match, ">", word+">", 1) })) {
+		word, _, _ := strings.Cut(t.Value, ">")
+		beginsValue[word] = true
+	}
+	return replace(func(word, match string) string {
+		if beginsValue[word] {
 			return bareGreater.ReplaceAllString(match, `$1"$2"$3`)
 		}
 		return match

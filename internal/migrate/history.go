@@ -85,7 +85,10 @@ func (d document) withoutRecord() (rest, record string) {
 func readHistory(path string, size int) (string, error) {
 	if !slices.Contains([]string{".tsv", ".csv", ".jsonl"}, strings.ToLower(filepath.Ext(path))) {
 		notes, err := text.ReadFile(path, results.MaxSize)
-		return text.Ends(strings.TrimSpace(notes), size), err
+		if err = cmp.Or(err, contract.CheckText(path, notes)); err != nil {
+			return "", err
+		}
+		return text.Ends(strings.TrimSpace(notes), size), nil
 	}
 	log, err := results.Read(path, results.Options{})
 	if err != nil {

@@ -75,16 +75,18 @@ func (r *Results) readJUnit(document *report) {
 		}
 		return charset.NewReaderLabel(label, input)
 	}
+	isReport := false // and not some other XML that a test wrote
 	for bounded := xml.NewTokenDecoder(&elements{decoder: decoder}); ; {
 		token, err := bounded.Token()
 		if err != nil {
 			break
 		}
-		if element, ok := token.(xml.StartElement); ok && element.Name.Local == "testcase" {
+		element, _ := token.(xml.StartElement)
+		if isReport = isReport || element.Name.Local == "testsuite"; element.Name.Local == "testcase" {
 			r.readCase(bounded, element)
 		}
 	}
-	if document.size > maxReport {
+	if isReport && document.size > maxReport {
 		r.broke("JUnit", text.TooLarge("its report", maxReport).Error())
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tidwall/jsonc"
+
 	"github.com/tailscale/hujson"
 )
 
@@ -19,6 +21,10 @@ type document struct {
 func parse(text string) (*document, error) {
 	if isWide(text) {
 		return nil, errNotUTF8
+	}
+	// Package json has a limit on depth, where hujson would overflow the stack.
+	if err := json.Unmarshal(jsonc.ToJSON([]byte(text)), new(json.RawMessage)); err != nil && strings.Contains(err.Error(), "max depth") {
+		return nil, errors.New("it is nested too deep")
 	}
 	root, err := hujson.Parse([]byte(text + "\n")) // a comment on the last line needs an end
 	if err != nil {

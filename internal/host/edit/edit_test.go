@@ -141,6 +141,7 @@ func TestWhatCannotBeEditedIsAnError(t *testing.T) {
 		{edit.Section("x"), "\xff\xfea\x00", "not UTF-8"},
 		{entries("ar"), "\xff\xfe{\x00}\x00", "not UTF-8"},
 		{table("ar"), "\xff\xfe#\x00", "not UTF-8"},
+		{entries("ar"), strings.Repeat("[", 10_001), "too deep"},
 		{edit.Whole("ours"), "theirs", "another program's"},
 	} {
 		if _, err := c.edit.Add(c.text, edit.Memo{}); err == nil || !strings.Contains(err.Error(), c.want) {
