@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"autoresearch/internal/text"
-
 	"github.com/bmatcuk/doublestar/v4"
+
+	"autoresearch/internal/text"
 )
 
 // maxPath is the longest path that Linux takes, in bytes.

@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
-	"autoresearch/internal/text"
-
 	"golang.org/x/perf/benchfmt"
 	"gonum.org/v1/gonum/stat"
+
+	"autoresearch/internal/text"
 )
 
 const maxBenchmarkText = 8 << 20

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"autoresearch/internal/text"
-
 	"pgregory.net/rapid"
+
+	"autoresearch/internal/text"
 )
 
 func lines(table string) (list []string) {

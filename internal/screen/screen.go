@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"autoresearch/internal/text"
-
 	"mvdan.cc/sh/v3/expand"
+
+	"autoresearch/internal/text"
 )
 
 // A Finding is one reason to refuse a command or a path.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"autoresearch/internal/text"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"autoresearch/internal/text"
 )
 
 // The methods here take what a construct would read and return what it would print.

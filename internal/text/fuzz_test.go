@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-
 	"mvdan.cc/sh/v3/shell"
 )
 

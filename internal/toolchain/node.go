@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"autoresearch/internal/text"
-
 	"github.com/tidwall/jsonc"
+
+	"autoresearch/internal/text"
 )
 
 const scriptFiles = "{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}"

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tidwall/jsonc"
-
 	"github.com/tailscale/hujson"
+	"github.com/tidwall/jsonc"
 )
 
 // A document is a parsed file, and how it is laid out.
