@@ -89,6 +89,9 @@ func roles(t *testing.T, ts *testscript.TestScript, args []string) {
 		if slices.Contains(r.Tools, "StructuredOutput") {
 			return scripted.Reply{Tool: "StructuredOutput", Arguments: string(arguments)}
 		}
+		if r.Wire == scripted.Responses { // Codex takes the answer in words
+			return scripted.Reply{Text: string(arguments)}
+		}
 		return scripted.Reply{Tool: "answer", Arguments: string(arguments)}
 	})
 	ts.Setenv("ANTHROPIC_BASE_URL", server.URL)

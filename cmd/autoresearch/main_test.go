@@ -38,7 +38,8 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"model": func(ts *testscript.TestScript, _ bool, args []string) { serve(t, ts, args) },
 			"roles": func(ts *testscript.TestScript, _ bool, args []string) { roles(t, ts, args) },
-			"web":   web, "found": found, "hops": hops, "parses": parses,
+			"shop":  func(ts *testscript.TestScript, _ bool, _ []string) { shop(t, ts) },
+			"web":   web, "visit": visit, "fill": fill, "found": found, "hops": hops, "parses": parses,
 			"answer": clitest.Answer, "exits": clitest.Exits, "await": clitest.Await, "commit": clitest.Commit, "latest": clitest.Latest,
 		},
 	})
