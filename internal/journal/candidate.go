@@ -77,6 +77,8 @@ func (s *State) applyToCandidate(e Event) error {
 		a.Guard = e.Guard
 	case e.Sample != nil:
 		return s.sample(e, a)
+	case s.Start.Suite == nil:
+		return errors.New("a run without cases has no trials")
 	default:
 		s.Lane(0).Latest, s.Lane(0).N, a.Lane = a, e.N, 0
 		return s.applyToCase(e, a)
@@ -141,8 +143,14 @@ func (s *State) sample(e Event, a *Attempt) error {
 
 func (s *State) close(it *Iteration) error {
 	v := it.Verdict
-	if v.Value == nil && (it.N == 0 || v.Status == Keep) {
-		return errors.New("a baseline or a keep has a value")
+	if v.Value == nil && (it.N == 0 || v.Status == Keep || v.Delta != nil) {
+		return errors.New("a baseline, a keep or a change in the metric has a value")
+	}
+	if v.Value != nil && v.Delta == nil && it.N > 0 {
+		if it.Incumbent.Verdict == nil {
+			return errors.New("an iteration has a value before the baseline does")
+		}
+		v.Delta = new(*v.Value - *it.Incumbent.Verdict.Value)
 	}
 	if it.Judged == s.Lane(0).Latest { // else the pass is another iteration's
 		s.Trials.Pass = nil

@@ -40,13 +40,23 @@ func TestTornEndIsDropped(t *testing.T) {
 }
 
 func TestDamageNamesItsLineAndIsNotCutOff(t *testing.T) {
-	for _, line := range []string{`{"half`, `{}`, `{"n":2,"begin":{}}`, `{"n":1,"verdict":{}}`, `{"sample":{}}`, `{"verdict":{"status":"baseline"}}`, `{"finish":{}}`} {
+	for _, line := range []string{`{"half`, `{}`, `{"n":2,"begin":{}}`, `{"n":1,"verdict":{}}`, `{"sample":{}}`, `{"verdict":{"status":"baseline"}}`, `{"finish":{}}`, `{"pass":{}}`} {
 		dir := newRun(t, line+"\n"+hint+"\n")
 		_, err := Open(dir)
 		left, _ := os.ReadFile(filepath.Join(dir, fileName))
 		if err == nil || !strings.Contains(err.Error(), "journal.jsonl:2:") || !strings.Contains(string(left), hint) {
 			t.Errorf("%s: got %v", line, err)
 		}
+	}
+}
+
+func TestAValueComesWithItsChange(t *testing.T) {
+	const tried = `{"verdict":{"value":10}}` + "\n" + `{"n":1,"begin":{}}` + "\n" + `{"n":1,"proposal":{}}` + "\n"
+	if s, err := Read(newRun(t, tried+`{"n":1,"attempt":1,"verdict":{"value":7}}`+"\n")); err != nil || *s.Done()[0].Verdict.Delta != -3 {
+		t.Errorf("got %v", err)
+	}
+	if _, err := Read(newRun(t, tried+`{"n":1,"attempt":1,"verdict":{"delta":7}}`+"\n")); err == nil {
+		t.Error("a change without a value was read")
 	}
 }
 
