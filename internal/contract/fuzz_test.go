@@ -30,8 +30,8 @@ func FuzzTextInAContract(f *testing.F) {
 			return
 		}
 		for _, goal := range []string{"'" + strings.ReplaceAll(words, "'", "''") + "'", "|\n  " + words} {
-			c, err := Parse("goal: " + goal + "\nmetric: {direction: max, target: > 5}\nverify: v\nscope: s\n")
-			if err != nil || c.Goal != words || c.Metric.Target.String() != "> 5" {
+			c, err := Parse("goal: " + goal + "\nmetric: {direction: max, target: > 5}\nrequire: {a: > 1, b: >= 2 } # both\nverify: v\nscope: s\n")
+			if err != nil || c.Goal != words || c.Metric.Target.String() != "> 5" || c.Require[1].Bound.String() != ">= 2" {
 				t.Errorf("goal: %s gives %+v, %v", goal, c, err)
 			}
 		}

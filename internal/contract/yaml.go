@@ -18,7 +18,7 @@ import (
 )
 
 // To YAML a leading > opens a block of text; before a number it is a comparison.
-var bareGreater = regexp.MustCompile(`(?m)((?:^|[{,])[ \t]*[\w/.-]+:[ \t]+)(>(?:=[ \t]*|[ \t]+|\b)[-+]?\.?\d[^,}#\n"]*?)([ \t]*(?:[,}#]|$))`)
+var bareGreater = regexp.MustCompile(`(?m)((?:^|[{,])[ \t]*[\w/.-]+:[ \t]+)(>(?:=[ \t]*|[ \t]+|\b)[-+]?\.?\d(?:[^,}#\n"]*[^,}#\s"])?)`)
 
 // quoteComparisons puts those in quotes, but for the ones within a text. The lexer tells which, given a word in place of each sign.
 func quoteComparisons(source string) string {
@@ -39,7 +39,7 @@ func quoteComparisons(source string) string {
 	}
 	return replace(func(word, match string) string {
 		if beginsValue[word] {
-			return bareGreater.ReplaceAllString(match, `$1"$2"$3`)
+			return bareGreater.ReplaceAllString(match, `$1"$2"`)
 		}
 		return match
 	})
