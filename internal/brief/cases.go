@@ -18,6 +18,7 @@ const (
 	casesSize  = 11_000
 	taskSize   = 500
 	resultSize = 900
+	reasonSize = 250
 )
 
 // skills says where each skill stands, and returns those that need no more work while others do.
@@ -87,7 +88,11 @@ func (w *Writer) cases(it *journal.Iteration, met map[string]bool) (described []
 
 func (w *Writer) describeCase(c journal.Case, score *journal.Score) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Case %s earned %.3g of %g points.\n", strings.TrimSuffix(c.ID+", for "+c.Skill+",", ", for ,"), *score.Value*c.Points, c.Points)
+	name := c.ID
+	if len(w.Contract.Suite.Skills) > 1 {
+		name += ", for " + c.Skill + ","
+	}
+	fmt.Fprintf(&b, "Case %s earned %.3g of %g points.\n", name, *score.Value*c.Points, c.Points)
 	if w.Contract.ScoreOnly {
 		return b.String()
 	}
@@ -122,10 +127,21 @@ func (w *Writer) moved(it *journal.Iteration) string {
 	for _, p := range evidence.Pairs(suite, journal.Verify, "", it.Judged.Editions, it.Rival) {
 		ours, tried := scores.Mean(paired.Trial{Case: p.Case, Edition: p.Ours})
 		if theirs, _ := scores.Mean(paired.Trial{Case: p.Case, Edition: p.Theirs}); tried && ours < theirs-1e-9 && len(lines) < most {
-			lines = append(lines, fmt.Sprintf("%s fell from %.2f to %.2f", p.Case, theirs, ours))
+			lines = append(lines, fmt.Sprintf("Case %s fell from %.2f to %.2f. %s", p.Case, theirs, ours, whyLost(it.Judged.Scores, p)))
 		}
 	}
-	return strings.Join(lines, "; ")
+	return strings.Join(lines, "\n")
+}
+
+// whyLost is the first reason given for a point that our side lost. A case that only an attempt fails is described nowhere else.
+func whyLost(scores []*journal.Score, p paired.Pair) string {
+	for _, score := range scores {
+		lost := slices.IndexFunc(score.Marks, func(m journal.Mark) bool { return m.Score < m.Max })
+		if score.Case == p.Case && score.Edition == p.Ours && lost >= 0 {
+			return text.Head(text.Line(score.Marks[lost].Rationale), reasonSize)
+		}
+	}
+	return ""
 }
 
 func (w *Writer) ledger() *evidence.Ledger {
