@@ -15,7 +15,7 @@ import (
 // not grow with the run.
 const (
 	bestKept   = 30
-	latestKept = 100
+	latestKept = 70
 )
 
 // An answer is what a call leaves for later ones.
@@ -41,8 +41,7 @@ type observation struct {
 type history struct {
 	ranked  []observation   // a bounded selection, best first
 	tried   map[uint64]bool // the id of every point
-	stale   int             // trials since the best one
-	pending int             // of those tried
+	pending []point         // the latest of those whose loss is not yet known
 	start   *start          // the current point, if no answer has it yet
 }
 
@@ -54,9 +53,6 @@ func recall(s space, task agent.Task) history {
 		if id, ok := skimID(t.Answer); ok {
 			h.tried[id] = true
 			ours = append(ours, t)
-			if t.Pending {
-				h.pending++
-			}
 		}
 	}
 
@@ -82,17 +78,18 @@ func recall(s space, task agent.Task) history {
 		if json.Unmarshal(t.Answer, &a) != nil {
 			continue
 		}
-		observe(a.Values, lossOf(t))
+		if t.Pending {
+			h.pending = append(h.pending, s.decode(a.Values))
+			h.tried[s.id(h.pending[len(h.pending)-1])] = true
+		} else {
+			observe(a.Values, lossOf(t))
+		}
 		if a.Start != nil {
 			observe(a.Start.Values, a.Start.Loss)
 		}
 	}
 	slices.SortStableFunc(h.ranked, func(a, b observation) int { return cmp.Compare(a.loss, b.loss) })
 
-	h.stale = len(ours) - h.pending
-	if len(best) > 0 && h.ranked[0].loss >= lossOf(ours[best[0]]) {
-		h.stale -= best[0] + 1
-	}
 	if !h.tried[currentID] {
 		h.tried[currentID] = true
 		h.start = &start{s.encode(current.point), min(current.loss, math.MaxFloat64)} // JSON has no infinity
@@ -128,7 +125,6 @@ func bestOf(trials []agent.Trial) []int {
 	return best
 }
 
-// lossOf takes a pending trial for a bad one, which spreads a batch out.
 func lossOf(t agent.Trial) float64 {
 	if t.Failed || t.Pending || math.IsNaN(t.Loss) || math.IsInf(t.Loss, 0) {
 		return math.Inf(1)

@@ -1,86 +1,89 @@
 package tune
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
-// These favour short runs on smooth problems. BenchmarkQuality shows what a change does.
+// These favour short runs. bench/peers shows what a change does.
 const (
-	warmUp     = 5    // random trials before the model is trusted
-	candidates = 32   // drawn for each proposal
-	goodShare  = 0.06 // of the points tried
-	maxGood    = 8
-	goodDecay  = 0.4 // the weight of a good point, relative to the one above it
+	warmUp  = 3   // trials before the model is trusted
+	draws   = 128 // near the leaders, and as many again near the most promising of those
+	leaders = 3
 
-	minWidth = 0.015 // of a kernel, as a share of the range
+	// What is expected far from any trial, as a quantile of their losses. Always wary, the search
+	// stays in the first valley that it finds; always bold, it spends itself on the corners.
+	wary, bold = 0.9, 0.25
+	boldEvery  = 3
 
-	// The chance of a random trial grows towards maxRestless while nothing
-	// improves, and is half of it after patience trials.
-	maxRestless = 0.2
-	patience    = 8
+	usualMoves          = 4.0  // values that a draw moves, if there are many
+	jumpChance          = 0.35 // that a value moves to anywhere in its range
+	leastStep, mostStep = 0.005, 0.3
 )
 
-// propose returns a point that has not been tried, if there is one.
+// propose returns a point that has not been tried, if there is one. The first is the middle, which is never far from the best.
 func (s space) propose(h history, rng *rand.Rand) (point, bool) {
-	restless := maxRestless * float64(h.stale) / float64(h.stale+patience)
-	if len(h.tried)-h.pending > warmUp && rng.Float64() >= restless {
-		if p, ok := s.promising(h, rng); ok {
+	if middle := s.middle(); len(h.tried) == 1 && !h.tried[s.id(middle)] {
+		return middle, true
+	}
+	if len(h.ranked) > warmUp && !math.IsInf(h.ranked[0].loss, 1) {
+		if p := s.promising(h, rng); p != nil {
 			return p, true
 		}
 	}
 	return s.untried(h, rng)
 }
 
-// promising is the TPE step: of some points drawn near the good ones, it picks
-// the one that is most like them and least like the rest.
-func (s space) promising(h history, rng *rand.Rand) (point, bool) {
-	n := min(int(math.Ceil(goodShare*float64(len(h.tried)))), maxGood, len(h.ranked))
-	for n > 0 && math.IsInf(h.ranked[n-1].loss, 1) {
-		n--
+// promising looks near the best trials for the point with the greatest expected gain, and then near the best that it has found.
+func (s space) promising(h history, rng *rand.Rand) (best point) {
+	far := wary
+	if trials := len(h.tried); trials%boldEvery == 0 && trials > warmUp+2*len(s) {
+		far = bold
 	}
-	if n == 0 {
-		return nil, false
+	m := fit(s, h.ranked, far)
+	order := make([]int, len(h.ranked))
+	for i := range order {
+		order[i] = i
 	}
-	widths := s.widths(h.ranked[:min(n+2, len(h.ranked))], len(h.tried)-h.pending)
-	good := fit(s, h.ranked[:n], widths, goodDecay)
-	rest := fit(s, h.ranked[n:], widths, 1)
-
-	var best point
-	bestScore := math.Inf(-1)
-	for range candidates {
-		p := good.draw(rng)
-		if h.tried[s.id(p)] {
-			continue
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(m.smoothed(a), m.smoothed(b)) })
+	bar, most := m.smoothed(order[0]), math.Inf(-1)
+	bar = min(bar, m.expect(h.pending))
+	for i := range 2 * draws {
+		from := best
+		if i < draws || best == nil {
+			from = h.ranked[order[rng.IntN(min(leaders, len(order)))]].point
 		}
-		u := s.units(p)
-		if score := good.logDensity(u) - rest.logDensity(u); score > bestScore {
-			best, bestScore = p, score
+		p := s.near(from, rng)
+		if promise := m.promise(p, bar); promise > most && !h.tried[s.id(p)] {
+			best, most = p, promise
 		}
 	}
-	return best, best != nil
+	return best
 }
 
-// widths gives the kernels' width along each mark. It shrinks as trials add up,
-// and stays wide where the leading points disagree with the best.
-func (s space) widths(leaders []observation, trials int) []float64 {
-	widths := make([]float64, len(s))
-	for i, m := range s {
-		best, squares := m.domain.unit(leaders[0].point[i]), 0.0
-		for _, o := range leaders {
-			if d := m.domain.unit(o.point[i]) - best; !math.IsNaN(d) {
-				squares += d * d
-			}
+// near moves some of a point's values, by a small step or a large one.
+func (s space) near(from point, rng *rand.Rand) point {
+	certain, chance := rng.IntN(len(s)), rng.Float64()*min(1, 2*usualMoves/float64(len(s)))
+	step := leastStep * math.Pow(mostStep/leastStep, rng.Float64())
+	p := slices.Clone(from)
+	for i, mark := range s {
+		switch d := mark.domain; {
+		case i != certain && rng.Float64() > chance && d.contains(p[i]):
+		case !d.ordered() || math.IsNaN(p[i]) || rng.Float64() < jumpChance:
+			p[i] = d.at(rng.Float64())
+		default: // any shorter, and it would never reach the next integer
+			p[i] = d.at(min(max(d.unit(p[i])+max(step, d.cell(p[i]))*rng.NormFloat64(), 0), 1))
 		}
-		widths[i] = max(0.3/float64(trials), minWidth) + 0.3*math.Sqrt(squares/float64(len(leaders)))
 	}
-	return widths
+	return p
 }
 
 // untried picks a point at random. Only in a space that is nearly used up does
 // it come to counting, which takes at most one step for each trial.
 func (s space) untried(h history, rng *rand.Rand) (point, bool) {
-	for range 2 * candidates {
+	for range draws {
 		if p := s.random(rng); !h.tried[s.id(p)] {
 			return p, true
 		}

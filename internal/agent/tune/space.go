@@ -3,6 +3,7 @@ package tune
 import (
 	"hash/fnv"
 	"iter"
+	"math"
 	"math/rand/v2"
 	"slices"
 )
@@ -55,11 +56,13 @@ func (s space) advance(p point) bool {
 	return false
 }
 
-// units maps p into the unit cube.
+// units maps p into the unit cube, and a value that is not known to the middle.
 func (s space) units(p point) []float64 {
 	u := make([]float64, len(s))
 	for i, m := range s {
-		u[i] = m.domain.unit(p[i])
+		if u[i] = m.domain.unit(p[i]); math.IsNaN(u[i]) {
+			u[i] = 0.5
+		}
 	}
 	return u
 }
@@ -89,6 +92,17 @@ func (s space) decode(values map[string]string) point {
 	p := make(point, len(s))
 	for i, m := range s {
 		p[i] = m.domain.parse(values[m.key])
+	}
+	return p
+}
+
+// middle is the centre of each range, with the current choices.
+func (s space) middle() point {
+	p := s.current()
+	for i, m := range s {
+		if m.domain.ordered() || !m.domain.contains(p[i]) {
+			p[i] = m.domain.at(0.5)
+		}
 	}
 	return p
 }

@@ -1,5 +1,5 @@
 // Package tune is an agent that needs no model. It searches the values that
-// lines mark in a comment with a tree-structured Parzen estimator (TPE).
+// lines mark in a comment by Bayesian optimization.
 //
 // It keeps no state: a proposal is a function of the task and the files alone,
 // so a run that was killed resumes exactly where it would have gone.
