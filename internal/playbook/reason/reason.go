@@ -51,6 +51,7 @@ type contest struct {
 	best    *answer // the incumbent
 	wins    int     // its own, in all
 	streak  int
+	agreed  bool     // rival and synthesist gave the incumbent again, so further rounds would too
 	changes []int    // the rounds in which another took over
 	votes   []string // each round's count
 	dissent []string // in the latest vote
@@ -83,6 +84,8 @@ func (c *contest) plan(context.Context) ([]inquiry.Visit, error) {
 func (c *contest) done() string {
 	recent := slices.DeleteFunc(slices.Clone(c.changes), func(round int) bool { return round <= c.Round-within })
 	switch {
+	case c.agreed:
+		return "every member gave the same answer"
 	case c.streak >= enoughWins:
 		return fmt.Sprintf("one answer won %d votes in a row", c.streak)
 	case len(recent) >= mostChanges:
@@ -90,6 +93,8 @@ func (c *contest) done() string {
 	}
 	return ""
 }
+
+func (c *contest) converged() bool { return c.agreed || c.streak >= enoughWins }
 
 // finding is the incumbent, as advice for whoever comes next.
 func (c *contest) finding() journal.Finding {
@@ -106,7 +111,7 @@ func (c *contest) conclude() (journal.Outcome, error) {
 	var o journal.Outcome
 	if c.best != nil {
 		standing := "Unsettled"
-		if c.streak >= enoughWins {
+		if c.converged() {
 			standing = "Converged"
 		} else if c.streak > 0 {
 			standing = "Won the last vote"
@@ -124,7 +129,7 @@ func (c *contest) conclude() (journal.Outcome, error) {
 	}
 	o, err := c.Conclude(o)
 	if o.Status == journal.Complete { // which the inquiry says of both ways to be done
-		o.Status = map[bool]string{true: journal.Converged, false: journal.Bounded}[c.streak >= enoughWins]
+		o.Status = map[bool]string{true: journal.Converged, false: journal.Bounded}[c.converged()]
 	}
 	return o, err
 }

@@ -104,6 +104,7 @@ func (c *contest) vote(ctx context.Context, entered ...*answer) error {
 		}
 	}
 	if len(answers) < 2 {
+		c.agreed = !slices.Contains(entered, nil)
 		c.streak, c.votes = 0, append(c.votes, fmt.Sprintf("round %d: there was no other answer to vote on", c.Round))
 		return nil
 	}
