@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"autoresearch/internal/proc"
@@ -49,3 +50,23 @@ func (t *Transcript) entry(mark, tool, body string) {
 
 // Close reports any failure to write.
 func (t *Transcript) Close() error { return t.log.Close() }
+
+// An Entry is one thing that happened in a transcript.
+type Entry struct{ Kind, Text string }
+
+// Entries reads a transcript back. A command's output has no marks, and is one entry.
+func Entries(transcript string) (all []Entry) {
+	for line := range strings.Lines(transcript) {
+		kind, rest := "", line
+		if len(line) > 6 && slices.Contains([]string{"said  ", "call  ", "got   ", "note  "}, line[:6]) {
+			kind, rest = strings.TrimSpace(line[:6]), line[6:]
+		}
+		if kind != "" || all == nil {
+			all = append(all, Entry{Kind: kind})
+		} else if all[len(all)-1].Kind != "" {
+			rest = strings.TrimPrefix(line, "      ")
+		}
+		all[len(all)-1].Text += rest
+	}
+	return all
+}

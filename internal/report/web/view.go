@@ -9,10 +9,10 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"slices"
 	"strings"
 	"sync"
 
+	"autoresearch/internal/agent"
 	"autoresearch/internal/analysis"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/report"
@@ -52,7 +52,7 @@ var layouts = sync.OnceValue(func() *template.Template {
 		"count":      text.Count,
 		"join":       strings.Join,
 		"label":      report.Label,
-		"entries":    entries,
+		"entries":    agent.Entries,
 		"whisker":    whiskerOf,
 	}).ParseFS(sources, "*.html"))
 })
@@ -130,24 +130,4 @@ func whiskerOf(c *journal.Claim) whisker {
 	from, to := min(0, c.Low), max(0, c.High)
 	at := func(v float64) float64 { return 4 + 92*(v-from)/max(to-from, 1e-300) }
 	return whisker{at(0), at(c.Low), at(c.Gain), at(c.High) - at(c.Low)}
-}
-
-// An entry is one thing that happened in a transcript.
-type entry struct{ Kind, Text string }
-
-// entries reads back the marks that agent.Transcript puts in the margin. A command's output has none.
-func entries(transcript string) (all []entry) {
-	for line := range strings.Lines(transcript) {
-		kind, rest := "", line
-		if len(line) > 6 && slices.Contains([]string{"said  ", "call  ", "got   ", "note  "}, line[:6]) {
-			kind, rest = strings.TrimSpace(line[:6]), line[6:]
-		}
-		if kind != "" || all == nil {
-			all = append(all, entry{Kind: kind})
-		} else if all[len(all)-1].Kind != "" {
-			rest = strings.TrimPrefix(line, "      ")
-		}
-		all[len(all)-1].Text += rest
-	}
-	return all
 }
