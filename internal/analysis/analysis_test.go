@@ -75,7 +75,7 @@ func TestOurRunsGoByTheirVerdicts(t *testing.T) {
 
 func TestKindsOfChange(t *testing.T) {
 	log := logOf("minimize", "B10 K9 K8 N9 N9 N9 N9")
-	for i, s := range []string{"add nothing", "Add a cache", "memoize lookups", "lr 0.1→0.2", "raise the depth", "halve it — cache misses", "hmm"} {
+	for i, s := range []string{"add nothing", "Add a cache", "memoize lookups", "lr 0.1→0.2", "Widen the layer to 32", "halve it — cache misses", "hmm"} {
 		log.Rows[i].Description = s
 	}
 	a := analysis.Of(log)

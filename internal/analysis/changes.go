@@ -36,7 +36,7 @@ var (
 		"fixing":      "fix fixed repair correct resolve",
 		tuning:        "increase increased raise higher double decrease reduce reduced lower halve shrink lengthen shorten tune set bump",
 	})
-	newValue = regexp.MustCompile(`(?:→|->|=)\s*-?\.?\d`)
+	newValue = regexp.MustCompile(`(?:→|->|=|\b(?:to|for|of) )\s*-?\.?\d`)
 )
 
 // kindOf goes by the start of a description, since the rest mostly tells how it went. It is "" for no known kind.

@@ -157,7 +157,10 @@ func (a Analysis) claim() string {
 	if c.On == journal.Judge {
 		return fmt.Sprintf("In a fresh blind vote, %g of %d judges preferred the result.", c.Result, c.Samples)
 	}
-	return fmt.Sprintf("Measured afresh, the gain is %s (95%% interval %s to %s).", text.Number(c.Gain), text.Number(c.Low), text.Number(c.High))
+	if c.Low == c.High {
+		return fmt.Sprintf("Measured afresh on %s, the gain is %s.", c.On, text.Number(c.Gain))
+	}
+	return fmt.Sprintf("Measured afresh on %s, the gain is %s (95%% interval %s to %s).", c.On, text.Number(c.Gain), text.Number(c.Low), text.Number(c.High))
 }
 
 func list(ids []string) string { return "#" + strings.ReplaceAll(text.List(ids, 6), ", ", ", #") }

@@ -43,6 +43,12 @@ func (a *app) brief(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	switch {
+	case run.Finish != nil:
+		report.Warn(a.stderr, "this run has finished, so nothing that its brief asks for would be measured")
+	case run.Terms.Manual && run.Baseline.Verdict == nil:
+		report.Warn(a.stderr, fmt.Sprintf("the baseline has not been measured; run `%s` first", a.command("start")))
+	}
 	defer a.noteLimit(reached)
 	if a.json {
 		return a.printJSON(map[string]string{"run": run.Start.Run, "brief": content})

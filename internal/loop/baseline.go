@@ -95,6 +95,9 @@ func (l byCommand) level(ctx context.Context) (journal.Verdict, error) {
 		if err := l.sampleBaseline(ctx, order{set: journal.Verify, purpose: purpose}, v.Next); err != nil {
 			return journal.Verdict{}, err
 		}
+		if err := l.guardBaseline(ctx); err != nil { // before the repeats, which may be slow
+			return journal.Verdict{}, err
+		}
 	}
 }
 
@@ -153,7 +156,7 @@ func (l *Loop) baselineError(f *journal.Failure, log string) error {
 	case f.Reason == journal.Timeout:
 		hint = "raise `limits.verify`"
 	case f.Reason == journal.FailedGuard:
-		hint = "a guard must pass before any change, or none could be kept; " + hint
+		hint = "a guard must pass before any change, or none could be kept, so leave out a test that fails by chance; " + hint
 	}
 	return fmt.Errorf("the baseline fails: %s%s\nhint: %s", f, Excerpt(l.path(log)), hint)
 }

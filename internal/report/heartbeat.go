@@ -9,6 +9,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
+	"gonum.org/v1/gonum/stat"
 
 	"autoresearch/internal/journal"
 	"autoresearch/internal/text"
@@ -22,7 +23,7 @@ var (
 )
 
 // A Heartbeat prints a line for each iteration. On a terminal it keeps one more
-// below them, redrawn in place, that says what is going on.
+// below them, redrawn in place, that says what is going on. Elsewhere it says that after a silent minute.
 type Heartbeat struct {
 	out   io.Writer
 	width func() int // nil when out is not a terminal
@@ -30,12 +31,13 @@ type Heartbeat struct {
 	mu    sync.Mutex
 	pulse *pulse
 	frame int
+	spoke time.Time // the event for which a line was last printed
 	stop  chan struct{}
 }
 
 // NewHeartbeat returns a Heartbeat, which the caller must close. Width is nil if out is not a terminal.
 func NewHeartbeat(out io.Writer, width func() int) *Heartbeat {
-	h := &Heartbeat{out: out, width: width, stop: make(chan struct{})}
+	h := &Heartbeat{out: out, width: width, spoke: time.Now(), stop: make(chan struct{})}
 	if width != nil {
 		go h.beat()
 	}
@@ -86,7 +88,12 @@ func (h *Heartbeat) Show(r Run, e journal.Event) {
 			fmt.Fprintln(h.out, r.pulse().words)
 		case e.Stop != nil && len(r.Kept) > 0 && h.width == nil && r.Contract.Docs() == nil:
 			fmt.Fprintln(h.out, "measuring the baseline and the result afresh")
+		case h.width == nil && r.Updated.Sub(h.spoke) >= time.Minute:
+			fmt.Fprintln(h.out, r.pulse().String(r.Updated))
+		default:
+			return
 		}
+		h.spoke = r.Updated
 	})
 }
 
@@ -117,7 +124,7 @@ func (r Run) Line(it *journal.Iteration) string {
 	}
 	switch {
 	case it.N == 0:
-		l.Words, style = fmt.Sprintf("%s, %s", r.metric(), r.samples(it.Verdict.Samples)), bold
+		l.Words, style = fmt.Sprintf("%s, %s%s", r.metric(), r.samples(it.Verdict.Samples), noiseOf(it)), bold
 		if r.Contract.Votes {
 			l.Words = "wins; each change is put to a blind vote"
 		}
@@ -128,4 +135,18 @@ func (r Run) Line(it *journal.Iteration) string {
 	}
 	columns := fmt.Sprintf("%7s  %-17s %10s %7s", r.ordinal(it.N), l.Outcome, l.Value, l.Change)
 	return style.Render(columns) + "  " + text.Head(l.Words, 160)
+}
+
+// noiseOf is ", noise 3.2" if the baseline's samples differ.
+func noiseOf(baseline *journal.Iteration) string {
+	var values []float64
+	for _, s := range baseline.Judged.Samples {
+		if s.For == journal.ForBaseline && s.Set == journal.Verify && s.Value != nil {
+			values = append(values, *s.Value)
+		}
+	}
+	if len(slices.Compact(slices.Clone(values))) < 2 {
+		return ""
+	}
+	return ", noise " + text.Rough(stat.StdDev(values, nil), 2)
 }

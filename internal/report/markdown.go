@@ -34,7 +34,8 @@ func (r Run) Evidence() string {
 	b.WriteString("These changes were proposed by an agent, and measured and kept by autoresearch.\n\n")
 	for _, f := range [][2]string{
 		{"Result", r.Gist()}, {"Claim", r.claim()}, {"Skills", r.skills()}, {"Measured by", r.measuredBy()},
-		{"Guards", strings.Join(r.Contract.Guards, "; ")}, {"Tests", r.Contract.Tests}, {"Tried", r.tried()},
+		{"Guards", strings.Join(r.Contract.Guards, "; ")}, {"Tests", r.Contract.Tests},
+		{"Holdout", r.Contract.Holdout.Command}, {"Final", r.Contract.Final.Command}, {"Tried", r.tried()},
 	} {
 		fact(&b, f[0], f[1])
 	}
@@ -94,6 +95,8 @@ func (r Run) Markdown() string {
 	fact("Judge", r.Contract.Roles()[journal.Judge].Label())
 	fact("Guards", strings.Join(r.Contract.Guards, "; "))
 	fact("Tests", r.Contract.Tests)
+	fact("Holdout", r.Contract.Holdout.Command)
+	fact("Final", r.Contract.Final.Command)
 	fact("Prompts", overridden(r.Terms))
 	fact("Sandbox", r.Sandbox())
 	if r.Terms.Manual {

@@ -24,6 +24,8 @@ func (r Run) todos() []todo {
 		all = append(all, todo{"Apply the result", "apply"})
 	}
 	switch stage := r.Stage(r.Held); {
+	case r.Terms.Manual && stage != journal.Finished && r.Baseline.Verdict == nil:
+		return append(all, todo{"Measure the baseline", "start"})
 	case r.Terms.Manual && stage != journal.Finished && r.spent():
 		return append(all, todo{"End the run", "finish"})
 	case r.Terms.Manual && stage != journal.Finished:

@@ -184,6 +184,9 @@ func (r Run) ending() string {
 		journal.StopStalled:    fmt.Sprintf("it stalled, with nothing kept in the last %s", text.Count(r.Misses, "iteration")),
 		journal.StopStopped:    "it was told to stop",
 	}[r.Stop.Reason]
+	if r.Stop.Reason == journal.StopStopped && r.Terms.Manual {
+		why = "it was closed by hand"
+	}
 	if r.Stop.Reason == journal.StopDone {
 		took := r.RunningTime(false)
 		for _, link := range r.Start.Chain.Links {

@@ -24,6 +24,7 @@ func (r *Record) Claim(rule Rule, baseline, result string, since int) Verdict {
 	gains, results := r.pairs(baseline, result, since)
 	value, _, s := r.level(rule, results)
 	gain, n, e := mean(gains), len(gains), rule.effort()
+	atBaseline := r.spreadAt(rule, value-gain) // a result that divided the metric may have divided its noise too
 	v := Verdict{Value: value, Gain: Interval{gain, gain, gain}, Samples: n}
 
 	// Stopping when the interval looks narrow would break its coverage, so only the size of the gain may end it early.
@@ -33,7 +34,7 @@ func (r *Record) Claim(rule Rule, baseline, result string, since int) Verdict {
 		need = 1
 	case s.exact():
 		need = leastPairs
-	case math.Abs(gain) > plainAt*s.sigma:
+	case math.Abs(gain) > plainAt*max(s.sigma, atBaseline.sigma):
 		need = e.claimLeast
 		if s.freedom < wellKnown {
 			need = max(need, leastPairs)
@@ -48,7 +49,7 @@ func (r *Record) Claim(rule Rule, baseline, result string, since int) Verdict {
 
 	// Student's interval, but never narrower than the known noise allows: a few gains can agree by luck.
 	scatter := spread{sigma: deviation(gains), freedom: float64(max(n, leastPairs) - 1)}
-	expected := math.Hypot(s.unit(), r.spreadAt(rule, value-gain).unit())
+	expected := math.Hypot(s.unit(), atBaseline.unit())
 	margin := max(scatter.widen(z95)*scatter.sigma, z95*expected) / math.Sqrt(float64(n))
 	v.Gain.Low, v.Gain.High = gain-margin, gain+margin
 	why := fmt.Sprintf("Over %d fresh pairs of measurements the gain is %s, give or take %s.", n, text.Rough(gain, 4), text.Rough(margin, 2))

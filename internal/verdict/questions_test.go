@@ -49,6 +49,18 @@ func TestClaimIsStudentsInterval(t *testing.T) {
 	}
 }
 
+func TestAClaimIsNotCutShortByAQuietResult(t *testing.T) {
+	// An error rate that fell from about 34 to 1, with noise of a quarter of it: the gain is 130 times the result's noise, but 4 times the baseline's.
+	var r Record
+	for seed, share := range []float64{0.75, 1.3, 0.95} {
+		r.Add(Sample{Version: "a", Seed: seed, Value: -34 * share})
+		r.Add(Sample{Version: "b", Seed: seed, Value: -(2 - share)})
+	}
+	if v := r.Claim(Rule{}, "a", "b", 0); v.Outcome != Undecided {
+		t.Errorf("after three pairs: %+v", v)
+	}
+}
+
 func TestReached(t *testing.T) {
 	l := newLab(t, Rule{}, 10, none)
 	want(t, l.reached(10, false), Yes)
