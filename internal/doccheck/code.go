@@ -86,7 +86,7 @@ func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) 
 // read returns "" for what is no text: a binary, a huge file, a link that leads nowhere.
 func read(tree *workspace.Tree, name string) (string, error) {
 	f, err := tree.Read(name)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, text.ErrTooLarge) {
 		return "", nil
 	}
 	source, _ := Text(f.Data)

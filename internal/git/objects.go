@@ -51,6 +51,17 @@ func (o *Objects) Read(id string) ([]byte, error) {
 	return b.Bytes(), err
 }
 
+// Size returns the length of an object, without reading it.
+func (o *Objects) Size(id string) (size int64, err error) {
+	err = o.ask([]string{"cat-file", "--batch-check=%(objectsize)"}, id, func(line string, _ *bufio.Reader) error {
+		if _, err := fmt.Sscan(line, &size); err != nil || strings.HasSuffix(line, " missing") {
+			return fmt.Errorf("git no longer has the object %s", id)
+		}
+		return nil
+	})
+	return size, err
+}
+
 func (o *Objects) recall(id string) ([]byte, bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -74,12 +74,24 @@ func (s Set) Part(role, part string, data any) (string, error) {
 	if t == nil {
 		return "", fmt.Errorf("there is no prompt %q", strings.TrimSpace(role+" "+part))
 	}
-	var b strings.Builder
+	var b brief
 	err := t.Execute(&b, data)
 	if err != nil && own {
 		err = fmt.Errorf("%s cannot be filled in: %s\nhint: mend it, and repeat the command; `autoresearch prompts %s` shows what there is to use", File(role), plain(err), role)
 	}
-	return b.String(), err
+	return string(b), err
+}
+
+// A brief takes a template's output, up to a limit that only a loop gone wrong reaches.
+type brief []byte
+
+func (b *brief) Write(p []byte) (int, error) {
+	const limit = 64 << 20
+	if len(*b)+len(p) > limit {
+		return 0, text.TooLarge("what it writes", limit)
+	}
+	*b = append(*b, p...)
+	return len(p), nil
 }
 
 func plain(err error) string {

@@ -93,3 +93,13 @@ func TestOneThatFailsIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestOneThatNeverEndsIsAnError(t *testing.T) {
+	s, err := Parse(map[string]string{"refuter": `{{template "original" .}}{{range 9999999999}}` + strings.Repeat("a", 9999) + "{{end}}"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.Render("refuter", claim); err == nil || !strings.Contains(err.Error(), "limit of 64 MiB") {
+		t.Errorf("got %v", err)
+	}
+}

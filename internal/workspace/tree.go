@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"autoresearch/internal/git"
+	"autoresearch/internal/text"
 )
 
 // A Tree is the files in the project's folder, as a version or the checkout has them. Many goroutines may read it.
@@ -19,6 +20,9 @@ type Tree struct {
 	Names []string // sorted, and relative to that folder
 	load  func(rel string) (File, error)
 }
+
+// largestRead bounds a file that is read whole. A project may track far larger ones.
+const largestRead = 64 << 20
 
 // Tree lists a version's Files.
 func (p *Project) Tree(files string) (*Tree, error) {
@@ -29,7 +33,12 @@ func (p *Project) Tree(files string) (*Tree, error) {
 			entries[rel] = f.New
 		}
 	}
-	return &Tree{Names: slices.Sorted(maps.Keys(entries)), load: func(rel string) (File, error) { return p.load(rel, entries[rel]) }}, err
+	return &Tree{Names: slices.Sorted(maps.Keys(entries)), load: func(rel string) (File, error) {
+		if size, _ := p.store.Size(entries[rel].ID); size > largestRead {
+			return File{}, text.TooLarge(rel, largestRead)
+		}
+		return p.load(rel, entries[rel])
+	}}, err
 }
 
 // Checkout lists what a snapshot would have now.
@@ -63,7 +72,13 @@ func folderTree(dir string, names []string) *Tree {
 		mode, _, _ := source.stat(name)
 		return mode == ""
 	})
-	return &Tree{Names: names, load: func(rel string) (File, error) { return newFolder(dir).read(rel) }}
+	return &Tree{Names: names, load: func(rel string) (File, error) {
+		source := newFolder(dir)
+		if _, size, _ := source.stat(rel); size > largestRead {
+			return File{}, text.TooLarge(rel, largestRead)
+		}
+		return source.read(rel)
+	}}
 }
 
 // With returns the tree with more files, whose paths are relative to it.

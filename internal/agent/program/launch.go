@@ -4,6 +4,8 @@ import (
 	"errors"
 	"maps"
 	"strings"
+
+	"autoresearch/internal/text"
 )
 
 // A launch is how a program is started.
@@ -59,11 +61,7 @@ func (l launch) furnish(h *home, s *setup) (err error) {
 }
 
 func (l launch) line(s *setup) string {
-	words := []string{"exec"}
-	for _, word := range append([]string{s.path}, l.args...) {
-		words = append(words, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'") // text.Shell may quote in a way that only bash reads
-	}
-	return "unset " + strings.Join(l.unset, " ") + "\n" + l.prelude + "\n" + strings.Join(words, " ")
+	return "unset " + strings.Join(l.unset, " ") + "\n" + l.prelude + "\nexec " + text.Quote(append([]string{s.path}, l.args...)...)
 }
 
 func (l launch) environment(s *setup) (env []string) {
