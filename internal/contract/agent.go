@@ -46,8 +46,7 @@ func ParseAgentOf(flag, s string) (Agent, error) {
 		err = a.read(v)
 	}
 	if err != nil {
-		_, cause, _ := strings.Cut(err.Error(), ": ") // the place is the flag, not a line of the file
-		return a, refuse.Errorf("%s: %s", flag, cause)
+		return a, refuse.Errorf("%s: %s", flag, Cause(err))
 	}
 	return a, nil
 }

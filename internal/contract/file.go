@@ -33,18 +33,36 @@ func CheckText(file, source string) error {
 	return nil
 }
 
-func errorAt(line int, format string, args ...any) error {
-	where := File
-	if line > 0 {
-		where += fmt.Sprintf(":%d", line)
+// A mistake is what is wrong at some place in a file. Line is 0 for the file as a whole.
+type mistake struct {
+	file  string
+	line  int
+	cause string
+}
+
+func (m mistake) Error() string {
+	if m.line == 0 {
+		return fmt.Sprintf("%s: %s", m.file, m.cause)
 	}
-	return refuse.Errorf("%s: %s", where, fmt.Sprintf(format, args...))
+	return fmt.Sprintf("%s:%d: %s", m.file, m.line, m.cause)
+}
+
+func errorAt(line int, format string, args ...any) error {
+	return refuse.Errorf("%w", mistake{File, line, fmt.Sprintf(format, args...)})
 }
 
 // relocate makes an error from errorAt speak of another file.
 func relocate(err error, file string) error {
-	if err == nil {
-		return nil
+	if m, ok := errors.AsType[mistake](err); ok {
+		return refuse.Errorf("%w", mistake{file, m.line, m.cause})
 	}
-	return refuse.Errorf("%s%s", file, strings.TrimPrefix(err.Error(), File))
+	return err
+}
+
+// Cause is an error's message without its place, for a contract that the user did not write as a file.
+func Cause(err error) string {
+	if m, ok := errors.AsType[mistake](err); ok {
+		return m.cause
+	}
+	return err.Error()
 }

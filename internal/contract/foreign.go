@@ -54,9 +54,8 @@ func loadForeign(dir string) (*Contract, error) {
 func Translated(origin string, keys map[string]any) (*Contract, error) {
 	source, _ := json.Marshal(keys) // it is made of what was decoded
 	c, err := Parse(originMark + origin + "\n" + string(source) + "\n")
-	if err != nil { // its line would be one that the user never wrote
-		_, cause, _ := strings.Cut(err.Error(), ": ")
-		return nil, refuse.Errorf("%s: %s", origin, cause)
+	if err != nil {
+		return nil, refuse.Errorf("%s: %s", origin, Cause(err))
 	}
 	return c, nil
 }

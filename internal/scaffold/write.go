@@ -84,8 +84,7 @@ func Contract(a Answers) (*contract.Contract, error) {
 	}
 	c, err := contract.Parse(source)
 	if err != nil {
-		_, cause, _ := strings.Cut(err.Error(), ": ") // there is no file yet for a line number to point into
-		return nil, refuse.Errorf("%s", cause)
+		return nil, refuse.Errorf("%s", contract.Cause(err))
 	}
 	return c, nil
 }
