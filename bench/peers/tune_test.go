@@ -115,39 +115,42 @@ func pointOf(source string) (point []float64) {
 	return point
 }
 
-// A field is how the tuner, Optuna and guessing did on one function: a course for each seed.
-type field [3][]course
+// A field is how Optuna, guessing, and the tuner under each rule did on one function: a course for each seed.
+type field [][]course
 
-func tuneAll(t *testing.T, f function, noise float64, seeds, measurements int) (all field) {
-	var rule verdict.Rule
-	if noise == 0 {
-		rule.Noise = &verdict.Amount{}
-	}
+var trusting = verdict.Rule{Noise: &verdict.Amount{}}
+
+func tuneAll(t *testing.T, f function, noise float64, seeds, measurements int, rules ...verdict.Rule) field {
+	all := make(field, 2+len(rules))
 	var tasks []*task
 	for seed := range seeds {
 		tasks = append(tasks, newTask(f, seed, noise))
-		all[0] = append(all[0], byTuner(t, newTask(f, seed, noise), rule, measurements))
-		all[2] = append(all[2], byGuessing(newTask(f, seed, noise), measurements))
 	}
-	all[1] = byOptuna(t, tasks, measurements)
+	all[0] = byOptuna(t, tasks, measurements)
+	for seed := range seeds {
+		all[1] = append(all[1], byGuessing(newTask(f, seed, noise), measurements))
+		for i, rule := range rules {
+			all[2+i] = append(all[2+i], byTuner(t, newTask(f, seed, noise), rule, measurements))
+		}
+	}
 	return all
 }
 
 // medians gives each one's regret after so many measurements.
-func (f field) medians(after int) (regrets [3]float64) {
-	for i, courses := range f {
+func (f field) medians(after int) (regrets []float64) {
+	for _, courses := range f {
 		var values []float64
 		for _, c := range courses {
 			values = append(values, c[after-1])
 		}
-		regrets[i] = median(values)
+		regrets = append(regrets, median(values))
 	}
 	return regrets
 }
 
 func TestTheTunerIsNoWorseThanOptunaOnBranin(t *testing.T) {
-	if r := tuneAll(t, functions[0], 0, 5, 30).medians(30); r[0] < 0 || r[0] > min(r[1], r[2]) {
-		t.Errorf("regrets of the tuner, Optuna and guessing = %v", r)
+	if r := tuneAll(t, functions[0], 0, 5, 30, trusting).medians(30); r[2] < 0 || r[2] > min(r[0], r[1]) {
+		t.Errorf("regrets of Optuna, guessing and the tuner = %v", r)
 	}
 }
 
@@ -155,31 +158,34 @@ func TestTuningTable(t *testing.T) {
 	if !*table {
 		t.Skip("needs -table")
 	}
-	rows := make([][3][3]float64, len(functions))
+	rows := make([][][]float64, len(functions))
 	t.Run("all", func(t *testing.T) {
 		for i, f := range functions {
 			t.Run(f.name, func(t *testing.T) {
 				t.Parallel()
-				exact, noisy := tuneAll(t, f, 0, *seeds, 100), tuneAll(t, f, 0.05, *seeds, 100)
-				rows[i] = [3][3]float64{exact.medians(25), exact.medians(100), noisy.medians(100)}
+				exact := tuneAll(t, f, 0, *seeds, 100, trusting)
+				noisy := tuneAll(t, f, 0.05, *seeds, 100, verdict.Rule{}, verdict.Rule{Certainty: verdict.Quick})
+				rows[i] = [][]float64{exact.medians(25), exact.medians(100), noisy.medians(100)}
 			})
 		}
 	})
-	fmt.Println("| Function | 25: `tune` | TPE | Random | 100: `tune` | TPE | Random | Noisy, 100: `tune` | TPE | Random |")
-	fmt.Println("|---" + strings.Repeat("|--:", 9) + "|")
-	var logRatios [3][3]float64
+	fmt.Println("| Function, dimensions | Exact, 25: TPE | Random | `tune` | Exact, 100: TPE | Random | `tune` | Noisy, 100: TPE | Random | `tune` | `quick` |")
+	logRatios := make([]float64, len(slices.Concat(rows[0]...)))
+	fmt.Println("|---" + strings.Repeat("|--:", len(logRatios)) + "|")
 	for i, f := range functions {
 		fmt.Printf("| %s, %d ", f.name, f.dimensions)
-		for j, regrets := range rows[i] {
-			for k, regret := range regrets {
+		column := 0
+		for _, regrets := range rows[i] {
+			for _, regret := range regrets {
 				fmt.Printf("| %s ", text.Rough(regret, 2))
-				logRatios[j][k] += math.Log(regret/regrets[1]) / float64(len(functions))
+				logRatios[column] += math.Log(regret/regrets[0]) / float64(len(functions))
+				column++
 			}
 		}
 		fmt.Println("|")
 	}
 	fmt.Print("| Against TPE, geometric mean ")
-	for _, logRatio := range slices.Concat(logRatios[0][:], logRatios[1][:], logRatios[2][:]) {
+	for _, logRatio := range logRatios {
 		fmt.Printf("| %.2f ", math.Exp(logRatio))
 	}
 	fmt.Println("|")

@@ -43,8 +43,9 @@ func TestAnswersReadBackAsGiven(t *testing.T) {
 		if s == "" {
 			t.Skip("nothing was typed")
 		}
-		c, err := Contract(Answers{Goal: s, Metric: s, Direction: "lower", Verify: s, Guards: []string{s}, Scope: []string{"src"}})
-		if err != nil || c.Goal != s || c.Metric.Name != s || c.Verify != s || c.Guards[0] != s {
+		name := strings.Join(strings.Fields(s), " ") // a metric's is one line
+		c, err := Contract(Answers{Goal: s, Metric: name, Direction: "lower", Verify: s, Guards: []string{s}, Scope: []string{"src"}})
+		if err != nil || c.Goal != s || c.Metric.Name != name || c.Verify != s || c.Guards[0] != s {
 			t.Fatalf("got %+v, %v", c, err)
 		}
 	})
