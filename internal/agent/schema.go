@@ -52,7 +52,7 @@ func (s *Schema) Read(reply string) (json.RawMessage, error) {
 		return nil, fmt.Errorf("it is not JSON: %w", err)
 	}
 	if err := s.resolved.Validate(withoutNulls(value)); err != nil {
-		return nil, errors.New("it does not fit the schema: " + text.Head(text.Line(err.Error()), 500))
+		return nil, errors.New("it does not fit the schema: " + text.Clip(err.Error(), 500))
 	}
 	if s.Also != nil {
 		return answer, s.Also(answer)

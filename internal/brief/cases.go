@@ -138,7 +138,7 @@ func whyLost(scores []*journal.Score, p paired.Pair) string {
 	for _, score := range scores {
 		lost := slices.IndexFunc(score.Marks, func(m journal.Mark) bool { return m.Score < m.Max })
 		if score.Case == p.Case && score.Edition == p.Ours && lost >= 0 {
-			return text.Head(text.Line(score.Marks[lost].Rationale), reasonSize)
+			return text.Clip(score.Marks[lost].Rationale, reasonSize)
 		}
 	}
 	return ""

@@ -71,7 +71,7 @@ func SaveLessons(project string, c *contract.Contract, s *journal.State, secrets
 	if notes != "" {
 		parts = append(parts, notes+"\n")
 	}
-	title := text.Head(text.Line(c.Goal), 120)
+	title := text.Clip(c.Goal, 120)
 	if name := s.Terms.Playbook(); name != journal.Loop {
 		title = name + ", " + title
 	}
@@ -98,7 +98,7 @@ func lessonsOf(o *journal.Outcome) (learned []string) {
 		add(o.Unconfirmed, journal.Disproven, "Ruled out", 3)
 	}
 	for _, lesson := range o.Lessons {
-		learned = append(learned, text.Head(text.Line(lesson), 200))
+		learned = append(learned, text.Clip(lesson, 200))
 	}
 	return learned
 }

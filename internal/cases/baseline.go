@@ -119,7 +119,7 @@ func readScore(file string) (score journal.Score, err error) {
 	}
 	score.Case, score.Value = gjson.ParseBytes(written.ID).String(), new(*written.Total/written.Max)
 	for _, d := range written.Dimensions {
-		d.Max, d.Rationale = d.Most, text.Head(text.Line(d.Rationale), 600)
+		d.Max, d.Rationale = d.Most, text.Clip(d.Rationale, 600)
 		score.Marks = append(score.Marks, d.Mark)
 	}
 	return score, nil

@@ -69,7 +69,7 @@ func (s *Suite) readTriggers(name, source string) error {
 	triggers, err := contract.ParseTriggers(name, source)
 	for _, trigger := range triggers {
 		id := fmt.Sprintf("trigger-%.3x", sha256.Sum256([]byte(trigger.Skill+trigger.Task))) // the same wherever it stands in the list
-		err = cmp.Or(err, s.add(&Case{Case: trigger, ID: id, Origin: fmt.Sprintf("%s (%s)", name, text.Head(text.Line(trigger.Task), 40))}))
+		err = cmp.Or(err, s.add(&Case{Case: trigger, ID: id, Origin: fmt.Sprintf("%s (%s)", name, text.Clip(trigger.Task, 40))}))
 	}
 	return err
 }

@@ -40,7 +40,7 @@ func (a *app) detach(ctx context.Context, project, dir string) error {
 		select {
 		case err := <-exited:
 			if err != nil {
-				return fmt.Errorf("the background run failed%s", loop.Excerpt(logPath))
+				return fmt.Errorf("the background run failed%s", loop.LastWords(logPath))
 			}
 			waiting = false // it has finished already
 		case <-ctx.Done():

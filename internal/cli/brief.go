@@ -31,7 +31,7 @@ func (a *app) brief(ctx context.Context) error {
 		return err
 	}
 	var content, reached string
-	if run.Terms.Manual && !run.Held && run.Stage(false) == journal.Running {
+	if run.Terms.Manual && !run.Held && run.RunState(false) == journal.Running {
 		_, err = a.driveApproved(dir, run, func(l *loop.Loop) (err error) {
 			content, err = l.Brief(ctx)
 			reached = l.LimitReached()

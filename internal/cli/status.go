@@ -21,7 +21,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {
 			for again := watch; again; again = a.awaitLink(c.Context()) {
-				if err := a.watch(c.Context(), func(r report.Run) bool { return r.Stage(r.Held) == journal.Running }); err != nil {
+				if err := a.watch(c.Context(), func(r report.Run) bool { return r.RunState(r.Held) == journal.Running }); err != nil {
 					return err
 				}
 				fmt.Fprintln(a.stderr)

@@ -141,7 +141,7 @@ func Open(dir string) (*Journal, error) {
 // RunningTime is how long the run has been going, given whether a process holds it.
 func (s *State) RunningTime(held bool) time.Duration {
 	elapsed := time.Duration(s.Elapsed * float64(time.Second))
-	if s.Stage(held) == Running {
+	if s.RunState(held) == Running {
 		elapsed += max(0, time.Since(s.Updated))
 	}
 	return elapsed

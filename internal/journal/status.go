@@ -94,9 +94,9 @@ func (it *Iteration) Entry() Entry {
 	return e
 }
 
-// Stage returns Running, Interrupted or Finished, given whether a process holds the run.
+// RunState returns Running, Interrupted or Finished, given whether a process holds the run.
 // One that is driven by hand is running between its commands too.
-func (s *State) Stage(held bool) string {
+func (s *State) RunState(held bool) string {
 	switch {
 	case s.Finish != nil:
 		return Finished
@@ -109,7 +109,7 @@ func (s *State) Stage(held bool) string {
 // Status describes the run, given whether a process holds it.
 func (s *State) Status(held bool) Status {
 	status := Status{
-		Run: s.Start.Run, Dir: s.Dir, Branch: Branch(s.Start.Run), State: s.Stage(held), Sandbox: s.Sandbox(),
+		Run: s.Start.Run, Dir: s.Dir, Branch: Branch(s.Start.Run), State: s.RunState(held), Sandbox: s.Sandbox(),
 		Metric: s.Start.Metric, Spend: s.Spending.Total.Spend(), Iterations: make([]Entry, 0, len(s.Iterations)),
 	}
 	if s.Finish != nil {

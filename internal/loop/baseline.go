@@ -158,7 +158,7 @@ func (l *Loop) baselineError(f *journal.Failure, log string) error {
 	case f.Reason == journal.FailedGuard:
 		hint = "a guard must pass before any change, or none could be kept, so leave out a test that fails by chance; " + hint
 	}
-	return fmt.Errorf("the baseline fails: %s%s\nhint: %s", f, Excerpt(l.path(log)), hint)
+	return fmt.Errorf("the baseline fails: %s%s\nhint: %s", f, LastWords(l.path(log)), hint)
 }
 
 // rubble is valid in no language, and unlikely to have the size of what it replaces.

@@ -118,4 +118,4 @@ func (l *Loop) review(ctx context.Context, it *journal.Iteration, a *journal.Att
 	return "", nil, nil
 }
 
-func listed(names []string) string { return text.Head(text.Line(text.List(names, 5)), 600) }
+func listed(names []string) string { return text.Clip(text.List(names, 5), 600) }

@@ -16,7 +16,7 @@ func (l *Loop) agentHealth() error {
 		return nil
 	}
 	return fmt.Errorf("%d times in a row, %s%s\nhint: mend the agent, and %s resumes",
-		s.AgentFailures, s.AgentFailure.Rejected, Excerpt(l.path(s.AgentFailure.Log)), l.again())
+		s.AgentFailures, s.AgentFailure.Rejected, LastWords(l.path(s.AgentFailure.Log)), l.again())
 }
 
 // again names the command that resumes the run.

@@ -128,7 +128,7 @@ func AgentLog(n, attempt int) string { return logName(n, attempt, "agent.log") }
 func (l *Loop) loss(value float64) float64 { return -l.ledger.Flip(value) }
 
 func (l *Loop) oneLine(said string, size int) string {
-	return text.Head(text.Line(l.site.Secrets.String(said)), size)
+	return text.Clip(l.site.Secrets.String(said), size)
 }
 
 // updateTrials returns the agent's earlier answers with how they did, and then those in flight.

@@ -106,11 +106,11 @@ func (l *lane) broken(how, log string) error {
 		how = fmt.Sprintf("in lane %d, %s", l.index, how)
 	}
 	return fmt.Errorf("%w: on a version that worked before, %s%s\nhint: mend what has changed on this machine, and %s resumes",
-		errBroken, how, Excerpt(l.path(log)), l.again())
+		errBroken, how, LastWords(l.path(log)), l.again())
 }
 
-// Excerpt is the end of a log, set to follow the first line of an error.
-func Excerpt(log string) string {
+// LastWords is the end of a log, set to follow the first line of an error.
+func LastWords(log string) string {
 	tail := proc.LogTail(log, errorTail)
 	if tail == "" {
 		return "; it printed nothing"

@@ -115,7 +115,7 @@ func (l *Loop) vet(base journal.Version, p *journal.Candidate) error {
 		why = suite.Vet(l.suite.Suite, before, after)
 	}
 	if why != "" {
-		p.Rejected = &journal.Failure{Status: journal.Discard, Reason: journal.FailedGuard, Detail: text.Head(text.Line(why), maxHypothesis)}
+		p.Rejected = &journal.Failure{Status: journal.Discard, Reason: journal.FailedGuard, Detail: text.Clip(why, maxHypothesis)}
 	}
 	return nil
 }
@@ -138,7 +138,7 @@ func Draft(ctx context.Context, site *plan.Site, count int, observer Observer) (
 		meter := suite.Meter{Stage: l.stage(), Suite: &cases.Suite{Contract: l.contract, Tree: tree}}
 		l.meanwhile(func() { files, err = meter.Draft(ctx, l.player(l.contract.Agent), count) })
 		if errors.Is(err, agent.ErrFailed) {
-			return fmt.Errorf("%w%s", err, Excerpt(l.path(journal.Author+".log")))
+			return fmt.Errorf("%w%s", err, LastWords(l.path(journal.Author+".log")))
 		}
 		spent = l.state.Spending.Total
 		return err

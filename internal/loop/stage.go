@@ -169,8 +169,8 @@ func (s *Stage) log(step *journal.Step) string {
 	return s.Path(step.Log)
 }
 
-// A Trial is some of the project's own commands, to be run on a version.
-type Trial struct {
+// A Batch is some of the project's own commands, to be run on a version.
+type Batch struct {
 	Bench    string // the copy to use, so that each of two versions can stay built
 	Version  journal.Version
 	Commands []journal.Command
@@ -181,7 +181,7 @@ type Trial struct {
 }
 
 // Check runs them in the sandbox, and returns how the last went. If setup fails, it is that which it returns.
-func (s *Stage) Check(ctx context.Context, step *journal.Step, c Trial) (measure.Checked, error) {
+func (s *Stage) Check(ctx context.Context, step *journal.Step, c Batch) (measure.Checked, error) {
 	all, err := s.CheckAll(ctx, step, c)
 	if err != nil {
 		return measure.Checked{}, err
@@ -190,7 +190,7 @@ func (s *Stage) Check(ctx context.Context, step *journal.Step, c Trial) (measure
 }
 
 // CheckAll is Check, and returns how each went.
-func (s *Stage) CheckAll(ctx context.Context, step *journal.Step, c Trial) ([]measure.Checked, error) {
+func (s *Stage) CheckAll(ctx context.Context, step *journal.Step, c Batch) ([]measure.Checked, error) {
 	l := s.loop
 	bench, err := s.bench(c.Bench, l.shell())
 	if err != nil {

@@ -28,7 +28,7 @@ const longestOutage = 12 * time.Hour
 // Agents call it, and so within meanwhile.
 func (l *Loop) wait(ctx context.Context, o *agent.Outage) error {
 	now := time.Now()
-	d, why := pause(o, now), text.Head(text.Line(l.site.Secrets.String(o.Why)), 300)
+	d, why := pause(o, now), text.Clip(l.site.Secrets.String(o.Why), 300)
 	until := now.Add(d)
 	if now.Sub(o.Since) > longestOutage && o.Until.IsZero() {
 		return fmt.Errorf("for %s, %s\nhint: %s resumes, also with another --agent", text.Duration(longestOutage), why, l.again())

@@ -40,7 +40,7 @@ func (p *Project) Gaps() []Gap {
 		if !slices.Contains(needed, gap.Flag) || slices.Contains(have, gap.Flag) {
 			continue
 		}
-		gap.Prose = text.Head(text.Line(p.prose[gap.Flag]), 300)
+		gap.Prose = text.Clip(p.prose[gap.Flag], 300)
 		if gap.Flag == "--scope" {
 			gap.Mentions = p.mentions(p.prose[gap.Flag])
 		}

@@ -152,5 +152,5 @@ func (d document) goal() string {
 	if strings.HasPrefix(said, "{") {
 		said = ""
 	}
-	return text.Head(text.Line(cmp.Or(said, title)), 600)
+	return text.Clip(cmp.Or(said, title), 600)
 }

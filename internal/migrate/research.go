@@ -132,10 +132,10 @@ func (p *Project) readTarget(field string) {
 	switch {
 	case field == "" || none.MatchString(field):
 	case m == nil || relative.MatchString(m[3]+m[4]) || m[1] == "" && !strings.HasPrefix(said, m[2]):
-		p.remark("--target", "the target is prose, so the run does not stop on it: "+text.Head(text.Line(field), 120)+"; --target gives a number")
+		p.remark("--target", "the target is prose, so the run does not stop on it: "+text.Clip(field, 120)+"; --target gives a number")
 	default:
 		if p.Target = strings.TrimSpace(m[1] + " " + m[2]); m[3]+m[4] != "" {
-			p.remark("--target", "the target "+text.Head(text.Line(field), 120)+" is read as "+p.Target+"; if the evaluator prints other units, give --target")
+			p.remark("--target", "the target "+text.Clip(field, 120)+" is read as "+p.Target+"; if the evaluator prints other units, give --target")
 		}
 	}
 }

@@ -101,7 +101,7 @@ func Reproduce(ctx context.Context, s *loop.Stage, step *journal.Step, f journal
 			return r, err
 		}
 	}
-	c, err := s.Check(ctx, step, loop.Trial{
+	c, err := s.Check(ctx, step, loop.Batch{
 		Bench: "bench", Version: version, Commands: []journal.Command{{Key: "reproduction", Line: f.Reproduction}}, Timeout: ReproductionTime,
 	})
 	output := text.Plain(c.Output)

@@ -95,5 +95,5 @@ func (b *brief) Write(p []byte) (int, error) {
 }
 
 func plain(err error) string {
-	return text.Head(text.Line(strings.TrimPrefix(err.Error(), "template: ")), 500)
+	return text.Clip(strings.TrimPrefix(err.Error(), "template: "), 500)
 }

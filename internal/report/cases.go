@@ -196,7 +196,7 @@ func ShowTrials(out io.Writer, trials []Trial) {
 			facts.add("Score", text.Number(*t.Value))
 		}
 		for _, m := range t.Marks {
-			facts.add(text.Head(text.Line(m.ID), 12), strings.TrimSpace(fmt.Sprintf("%g of %g. %s", m.Score, m.Max, m.Rationale)))
+			facts.add(text.Clip(m.ID, 12), strings.TrimSpace(fmt.Sprintf("%g of %g. %s", m.Score, m.Max, m.Rationale)))
 		}
 		facts.add("Output", t.Output)
 		for _, name := range slices.Sorted(maps.Keys(t.Logs)) {

@@ -35,7 +35,7 @@ type Hop struct{ Playbook, Run, Status, Why, Result string }
 
 // Hops are those of the run's chain so far, and the run itself if it is one.
 func (r Run) Hops() (hops []Hop) {
-	links := append(slices.Clip(r.Start.Chain.Links), journal.Link{Run: r.Start.Run, Playbook: r.Terms.Playbook(), Status: r.Stage(r.Held), Summary: r.Gist()})
+	links := append(slices.Clip(r.Start.Chain.Links), journal.Link{Run: r.Start.Run, Playbook: r.Terms.Playbook(), Status: r.RunState(r.Held), Summary: r.Gist()})
 	for i, link := range links {
 		if link.Playbook != journal.Auto && r.First() == journal.Auto {
 			hops = append(hops, Hop{link.Playbook, link.Run, link.Status, text.Line(links[i-1].Summary), text.Line(link.Summary)})

@@ -21,7 +21,7 @@ func Comparison(out io.Writer, c loop.Comparison) {
 		if r.USD != nil {
 			cost = text.Dollars(*r.USD)
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%.2f (%.2f to %.2f)\t%s\t±%.2f\t%s\t%s\n", text.Head(text.Line(r.Producer), 40), text.Head(text.Line(r.Judge), 40), text.Line(skill),
+		fmt.Fprintf(table, "%s\t%s\t%s\t%.2f (%.2f to %.2f)\t%s\t±%.2f\t%s\t%s\n", text.Clip(r.Producer, 40), text.Clip(r.Judge, 40), text.Line(skill),
 			r.Score.Value, r.Score.Low, r.Score.High, gain, r.Spread, Seconds(r.Seconds), cost)
 	}
 	_ = table.Flush() // as with any other line of output

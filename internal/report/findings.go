@@ -85,7 +85,7 @@ func (r Run) listFindings(most int) string {
 			lines = append(lines, fmt.Sprintf("and %d more", len(all)-most))
 			break
 		}
-		if line := text.Head(text.Line(f.FileLine+" "+f.Summary), 500); f.Status != "" {
+		if line := text.Clip(f.FileLine+" "+f.Summary, 500); f.Status != "" {
 			lines = append(lines, fmt.Sprintf("%s (%s) %s", text.Line(f.ID), Label(f), line))
 		} else if f.Type != "blocker" { // which is among the facts
 			lines = append(lines, line)

@@ -60,7 +60,7 @@ func (g *Glance) Headline(from, to float64) {
 // Glance sums the run up.
 func (r Run) Glance() Glance {
 	g := Glance{
-		Title: text.Line(r.Contract.Goal), Metric: r.metric(), Direction: r.Start.Metric.Direction, Stage: r.Stage(r.Held), Ending: r.ending(),
+		Title: text.Line(r.Contract.Goal), Metric: r.metric(), Direction: r.Start.Metric.Direction, Stage: r.RunState(r.Held), Ending: r.ending(),
 		Result: r.Gist(), Skills: r.skills(), Tried: r.tried(), Claim: r.claim(), Cost: r.cost(), Need: r.need(), Cautions: r.Cautions(), Gauges: r.gauges(),
 	}
 	g.Ending = strings.TrimLeft(strings.TrimPrefix(g.Ending, g.Stage), ": ")
@@ -155,6 +155,6 @@ func LineOf(it *journal.Iteration) Line {
 	if v.Delta != nil {
 		l.Change = percent(*v.Value-*v.Delta, *v.Delta)
 	}
-	l.Words = text.Head(text.Line(cmp.Or(it.Hypothesis(), v.Explanation())), 300)
+	l.Words = text.Clip(cmp.Or(it.Hypothesis(), v.Explanation()), 300)
 	return l
 }

@@ -23,18 +23,18 @@ func (r Run) todos() []todo {
 	default:
 		all = append(all, todo{"Apply the result", "apply"})
 	}
-	switch stage := r.Stage(r.Held); {
-	case r.Terms.Manual && stage != journal.Finished && r.Baseline.Verdict == nil:
+	switch state := r.RunState(r.Held); {
+	case r.Terms.Manual && state != journal.Finished && r.Baseline.Verdict == nil:
 		return append(all, todo{"Measure the baseline", "start"})
-	case r.Terms.Manual && stage != journal.Finished && r.spent():
+	case r.Terms.Manual && state != journal.Finished && r.spent():
 		return append(all, todo{"End the run", "finish"})
-	case r.Terms.Manual && stage != journal.Finished:
+	case r.Terms.Manual && state != journal.Finished:
 		return append(all, todo{"Read the brief", "brief"}, todo{"Measure an edit", `try -m "hypothesis"`}, todo{"End the run", "finish"})
 	case r.Terms.Manual:
 		return append(all, todo{"Begin another", "start"})
-	case stage == journal.Running:
+	case state == journal.Running:
 		return append(all, todo{"Follow it", "status --watch"}, todo{"End it", "stop"})
-	case stage == journal.Interrupted:
+	case state == journal.Interrupted:
 		return append(all, todo{"Resume it", r.again()})
 	case r.Stop.Reason == journal.StopBudget:
 		return append(all, r.moreMoney())
@@ -47,7 +47,7 @@ func (r Run) todos() []todo {
 }
 
 func (r Run) todosAfterSteps() (all []todo) {
-	switch r.Stage(r.Held) {
+	switch r.RunState(r.Held) {
 	case journal.Running:
 		return []todo{{"Follow it", "status --watch"}, {"End it", "stop"}}
 	case journal.Interrupted:

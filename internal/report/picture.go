@@ -51,7 +51,7 @@ type picture struct {
 }
 
 func (r Run) picture(p *Plotter) *picture {
-	return &picture{p.Data(r), r.Dir, text.Head(text.Line(r.Contract.Goal), 90), text.Head(r.metric(), 40)}
+	return &picture{p.Data(r), r.Dir, text.Clip(r.Contract.Goal, 90), text.Head(r.metric(), 40)}
 }
 
 func (p *picture) write() error {

@@ -168,13 +168,13 @@ func (r Run) claim() string {
 
 // ending says where the run stands, or why it stopped.
 func (r Run) ending() string {
-	switch stage := r.Stage(r.Held); {
-	case stage == journal.Running:
+	switch state := r.RunState(r.Held); {
+	case state == journal.Running:
 		return "running: " + r.pulse().String(time.Now())
-	case stage == journal.Interrupted && r.Pause != nil && r.Pause.Error != "":
+	case state == journal.Interrupted && r.Pause != nil && r.Pause.Error != "":
 		return "interrupted by an error"
-	case stage == journal.Interrupted:
-		return stage
+	case state == journal.Interrupted:
+		return state
 	}
 	why := map[string]string{
 		journal.StopTarget:     "it reached the target",

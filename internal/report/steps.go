@@ -38,7 +38,7 @@ func (r Run) StepLine(n int) Line {
 	s := r.Steps[n-1]
 	return Line{
 		N: n, ID: fmt.Sprint(n), Outcome: s.Status, Value: Seconds(s.Seconds),
-		Words: text.Head(text.Line(strings.TrimSuffix(s.Title+": "+s.Detail, ": ")), 300), Failed: s.Status == journal.StepFailed,
+		Words: text.Clip(strings.TrimSuffix(s.Title+": "+s.Detail, ": "), 300), Failed: s.Status == journal.StepFailed,
 	}
 }
 

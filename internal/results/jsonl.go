@@ -210,7 +210,7 @@ func (s *session) cells(asked string) ([]string, error) {
 	case primary:
 	case !names[asked]:
 		return nil, fmt.Errorf("--metric: it has no metric %q\nhint: it has %s", asked,
-			text.Head(text.Line(text.List(slices.Sorted(maps.Keys(names)), 20)), 400))
+			text.Clip(text.List(slices.Sorted(maps.Keys(names)), 20), 400))
 	default:
 		s.metric, s.direction = brief(asked), ""
 	}

@@ -122,4 +122,4 @@ func (o *oddities) tell(l *Log) {
 }
 
 // brief makes a name or a word from a file fit for a sentence.
-func brief(s string) string { return text.Head(text.Line(s), 60) }
+func brief(s string) string { return text.Clip(s, 60) }

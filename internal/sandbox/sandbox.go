@@ -69,7 +69,7 @@ func probe(scratch string, keep []string, layered ...bool) *Sandbox {
 		}
 	}
 	s.Kind = None
-	s.Missing = fmt.Sprintf("bwrap does not work here (%s); allow unprivileged user namespaces", text.Head(text.Line(err.Error()), 200))
+	s.Missing = fmt.Sprintf("bwrap does not work here (%s); allow unprivileged user namespaces", text.Clip(err.Error(), 200))
 	return s
 }
 

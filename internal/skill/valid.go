@@ -80,7 +80,7 @@ func (s *Skill) Problems(before *Skill) (problems []string) {
 }
 
 func oneLine(err error) string {
-	return text.Head(text.Line(strings.Replace(err.Error(), "\nhint:", ";", 1)), 400)
+	return text.Clip(strings.Replace(err.Error(), "\nhint:", ";", 1), 400)
 }
 
 // HasDescription reports whether it has a valid one.

@@ -61,7 +61,7 @@ func (t *trial) judge(ctx context.Context) ([]journal.Mark, error) {
 	}
 	marks, err := readMarks(reply.Answer, t.c.Criteria)
 	for i := range marks {
-		marks[i].Rationale = text.Head(text.Line(t.Shared.Secrets.String(marks[i].Rationale)), maxRationale)
+		marks[i].Rationale = text.Clip(t.Shared.Secrets.String(marks[i].Rationale), maxRationale)
 	}
 	return marks, err
 }

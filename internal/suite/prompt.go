@@ -106,4 +106,4 @@ func size(files []workspace.File, limit int) (total int) {
 
 func isText(data []byte) bool { return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 }
 
-func names(all []string) string { return text.Head(text.Line(text.List(all, 20)), 1000) }
+func names(all []string) string { return text.Clip(text.List(all, 20), 1000) }

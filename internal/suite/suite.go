@@ -92,7 +92,7 @@ func (t *trial) score(ctx context.Context) (*journal.Score, error) {
 		if !errors.Is(err, agent.ErrFailed) {
 			return nil, err
 		}
-		why := text.Head(text.Line(t.Shared.Secrets.String(fmt.Sprintf("as %s, %v", role, err))), 600)
+		why := text.Clip(t.Shared.Secrets.String(fmt.Sprintf("as %s, %v", role, err)), 600)
 		if score.Failure = (&journal.Failure{Status: journal.Crash, Reason: journal.FailedAgent, Detail: why}); role == journal.Judge {
 			score.Failure = &journal.Failure{Status: journal.MetricError, Reason: why}
 		}

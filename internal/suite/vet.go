@@ -45,7 +45,7 @@ func copied(s *cases.Suite, phrases *skill.Phrases) (*cases.Case, string) {
 	const mostRead = 256 << 10
 	for _, c := range s.Cases {
 		if phrases.Whole(c.Task) {
-			return c, text.Head(text.Line(c.Task), 80)
+			return c, text.Clip(c.Task, 80)
 		}
 		texts := []string{c.Task}
 		for _, input := range c.Inputs {

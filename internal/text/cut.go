@@ -2,6 +2,9 @@ package text
 
 import "unicode/utf8"
 
+// Clip is the start of s on one line, for a place that has room for no more.
+func Clip(s string, limit int) string { return Head(Line(s), limit) }
+
 // Head keeps the start of s within limit bytes, and marks the cut.
 func Head(s string, limit int) string {
 	if len(s) <= limit {

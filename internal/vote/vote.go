@@ -163,5 +163,5 @@ func (t Tally) Explain(judge int, names ...string) string {
 	for _, e := range v.ballot.Entries {
 		key = append(key, e.Label+" is "+names[e.index])
 	}
-	return fmt.Sprintf("Judge %d chose %s: %s (%s)", judge+1, names[v.For], text.Head(text.Line(v.reason), 500), strings.Join(key, ", "))
+	return fmt.Sprintf("Judge %d chose %s: %s (%s)", judge+1, names[v.For], text.Clip(v.reason, 500), strings.Join(key, ", "))
 }

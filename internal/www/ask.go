@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"autoresearch/internal/text"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -108,7 +110,7 @@ func stayOnHost(req *http.Request, via []*http.Request) error {
 		return errNoEngine
 	}
 	if !strings.EqualFold(to.Host, from.Host) || to.Scheme != from.Scheme && to.Scheme != "https" {
-		return setUp("it redirects to "+short(to.Scheme+"://"+to.Host, maxReason), "if that is the engine, give its URL instead")
+		return setUp("it redirects to "+text.Clip(to.Scheme+"://"+to.Host, maxReason), "if that is the engine, give its URL instead")
 	}
 	return nil
 }
@@ -118,7 +120,7 @@ func (e *Engine) refusal(a answer) error {
 	if e.secret != "" {
 		said = strings.ReplaceAll(said, e.secret, "[secret]")
 	}
-	what := short(fmt.Sprintf("HTTP %d %s", a.status, said), maxReason)
+	what := text.Clip(fmt.Sprintf("HTTP %d %s", a.status, said), maxReason)
 	if hint := e.dialect.hint(a.status, a.body); hint != "" {
 		return setUp(what, hint)
 	}

@@ -139,7 +139,7 @@ func identity(link string) string {
 func hitsIn(results gjson.Result, date string) []Hit {
 	var hits []Hit
 	for _, r := range results.Array() {
-		hits = append(hits, Hit{URL: r.Get("url").Str, Title: short(r.Get("title").Str, maxTitle), Published: isoTime(r.Get(date).Str)})
+		hits = append(hits, Hit{URL: r.Get("url").Str, Title: text.Clip(r.Get("title").Str, maxTitle), Published: isoTime(r.Get(date).Str)})
 	}
 	return hits
 }

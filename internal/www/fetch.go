@@ -51,7 +51,7 @@ func (f *Fetcher) Fetch(ctx context.Context, url string) (Page, error) {
 	case limited.Err() != nil:
 		return Page{}, fmt.Errorf("no whole answer in %s", f.timeout)
 	}
-	return Page{}, errors.New(short(reason(err), maxReason))
+	return Page{}, errors.New(text.Clip(reason(err), maxReason))
 }
 
 // reason leaves out the addresses of our own machine and resolver, which do not belong in a report.
@@ -134,7 +134,7 @@ func readPage(ctx context.Context, resp *http.Response) (Page, error) {
 			return Page{}, err
 		}
 	}
-	page.URL, page.Title = resp.Request.URL.String(), short(page.Title, maxTitle)
+	page.URL, page.Title = resp.Request.URL.String(), text.Clip(page.Title, maxTitle)
 	page.All = strings.TrimSpace(text.Plain(page.All))
 	page.Text = cmp.Or(strings.TrimSpace(text.Plain(page.Text)), page.All)
 	if page.Text == "" {

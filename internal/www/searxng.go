@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"autoresearch/internal/text"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -79,7 +81,7 @@ func (searxng) read(body gjson.Result) ([]Hit, bool, error) {
 	}
 	if len(failed) > 0 {
 		return nil, false, fmt.Errorf("no results, and no answer from %s\nhint: try later, or enable other engines in its settings.yml",
-			short(strings.Join(failed, ", "), maxReason))
+			text.Clip(strings.Join(failed, ", "), maxReason))
 	}
 	return nil, false, nil
 }

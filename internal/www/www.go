@@ -12,8 +12,6 @@ import (
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
-
-	"autoresearch/internal/text"
 )
 
 const (
@@ -73,5 +71,3 @@ func withoutURL(err error) error {
 	}
 	return err
 }
-
-func short(s string, limit int) string { return text.Head(text.Line(s), limit) }

@@ -93,7 +93,7 @@ func Refusal(status int, header http.Header, body string) *Fault {
 	if raw := gjson.Get(body, "error.metadata.raw").String(); raw != "" { // OpenRouter's own message says only that a provider failed
 		f.Message += ": " + raw
 	}
-	f.Message = text.Head(text.Line(cmp.Or(f.Message, strings.TrimSpace(body), http.StatusText(status))), 500)
+	f.Message = text.Clip(cmp.Or(f.Message, strings.TrimSpace(body), http.StatusText(status)), 500)
 	return f
 }
 

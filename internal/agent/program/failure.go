@@ -49,7 +49,7 @@ var (
 
 // explain sorts a failure into one that stops the run, one to wait out, and one that costs an attempt.
 func (f *failure) explain(s *setup) error {
-	said, all, status := text.Head(text.Line(f.message), maxMessage), f.message+" "+f.kind, f.status
+	said, all, status := text.Clip(f.message, maxMessage), f.message+" "+f.kind, f.status
 	if found := statusInText.FindStringSubmatch(f.message); found != nil && status == 0 {
 		status, _ = strconv.Atoi(found[1])
 	}

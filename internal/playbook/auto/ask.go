@@ -43,7 +43,7 @@ func ask(ctx context.Context, p *playbook.Play) (journal.Outcome, error) {
 			Data: prompt.Data{"Goal": p.Contract.Goal, "Kinds": list.String()},
 		})
 		if a != nil {
-			name, by = archetypeOf(a.Archetype).Name, "an agent placed it, as the rules could not: "+text.Head(text.Line(a.Why), 300)
+			name, by = archetypeOf(a.Archetype).Name, "an agent placed it, as the rules could not: "+text.Clip(a.Why, 300)
 		}
 	}
 	if err != nil {

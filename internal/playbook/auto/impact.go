@@ -106,7 +106,7 @@ func (c *cycle) weigh(ctx context.Context, r *Reading) error {
 
 // findGaps breaks each changed file in turn. If the tests still pass, none of them has run it.
 func (c *cycle) findGaps(ctx context.Context, edits []edit) error {
-	t, err := c.trial()
+	t, err := c.batch()
 	t.Commands = slices.DeleteFunc(t.Commands, func(c journal.Command) bool { return c.Key == "lint" || c.Key == "types" })
 	edits = slices.DeleteFunc(edits, func(e edit) bool {
 		return !contract.IsScript(e.name) || len(e.added) == 0 || slices.Contains(c.Probed, e.name)

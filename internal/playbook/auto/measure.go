@@ -28,9 +28,9 @@ type measurement struct {
 	Failures []journal.Finding // the first few, as advice
 }
 
-// trial is the predicate's commands on the run's base, with the reproductions' files if it lacks them.
-func (c *cycle) trial() (t loop.Trial, err error) {
-	t = loop.Trial{Bench: "bench", Version: c.Start.Base, Commands: slices.Clone(c.predicate.Commands)}
+// batch is the predicate's commands on the run's base, with the reproductions' files if it lacks them.
+func (c *cycle) batch() (t loop.Batch, err error) {
+	t = loop.Batch{Bench: "bench", Version: c.Start.Base, Commands: slices.Clone(c.predicate.Commands)}
 	var files []workspace.File
 	for _, f := range c.predicate.reproductions(&c.memory) {
 		if why := playbook.Refused(f); why != "" { // it has been read back from a journal
@@ -46,7 +46,7 @@ func (c *cycle) trial() (t loop.Trial, err error) {
 
 // count runs the checks, unless they have just been run on the same files.
 func (c *cycle) count(ctx context.Context) (err error) {
-	t, err := c.trial()
+	t, err := c.batch()
 	of := fmt.Sprint(t.Version.Files, t.Commands)
 	if err != nil || c.Measured.Of == of && c.Measured.Unknown == "" || len(t.Commands) == 0 {
 		return err
@@ -63,7 +63,7 @@ func (c *cycle) count(ctx context.Context) (err error) {
 		}
 		problems := diagnose.Read(runs).Problems
 		for i, p := range inquiry.Few(problems, 20) {
-			m.Failures = append(m.Failures, journal.Finding{ID: fmt.Sprint("failure-", i+1), Type: "failure", Severity: "high", Summary: c.Secrets.String(text.Head(text.Line(p.String()), 500)), Advice: true})
+			m.Failures = append(m.Failures, journal.Finding{ID: fmt.Sprint("failure-", i+1), Type: "failure", Severity: "high", Summary: c.Secrets.String(text.Clip(p.String(), 500)), Advice: true})
 		}
 		m.Value, step.Detail = float64(len(problems)), text.Count(len(problems), "failure")
 		return m, err
@@ -95,7 +95,7 @@ func (c *cycle) gauge(ctx context.Context) (distance float64, err error) {
 			m := measurement{Of: c.predicate.Contract}
 			checkup, err := loop.Check(ctx, p, silent{})
 			if err != nil {
-				m.Unknown = c.Secrets.String(text.Head(text.Line(err.Error()), 500))
+				m.Unknown = c.Secrets.String(text.Clip(err.Error(), 500))
 				step.Status, step.Detail = journal.StepFailed, m.Unknown
 				return m, context.Cause(ctx)
 			}

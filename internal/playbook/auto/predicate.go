@@ -67,7 +67,7 @@ func (p predicate) onOwnContract(r *playbook.Request) (predicate, error) {
 		}
 	}
 	if p = p.onContract(r.Own, false); !inquiry.Alike(r.Own.Goal, r.Flags.One("goal")) {
-		p.Says += fmt.Sprintf("; that is the project's contract, whose goal is %q, and --replace drafts one for yours", text.Head(text.Line(r.Own.Goal), 200))
+		p.Says += fmt.Sprintf("; that is the project's contract, whose goal is %q, and --replace drafts one for yours", text.Clip(r.Own.Goal, 200))
 	}
 	return p, nil
 }

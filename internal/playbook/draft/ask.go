@@ -93,7 +93,7 @@ func (w *drafting) call(ctx context.Context, step *journal.Step, n int, before *
 	}
 	if a.Verify == "" && a.Question != "" && mayAsk {
 		step.Detail = "it has a question"
-		return turn{Question: text.Head(text.Line(a.Question), 500)}, nil
+		return turn{Question: text.Clip(a.Question, 500)}, nil
 	}
 	t.Draft, t.Trouble = w.vet(a, before, reply.Changes)
 	if step.Detail = t.Draft.Verify; t.Trouble != "" {

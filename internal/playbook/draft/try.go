@@ -56,7 +56,7 @@ func (w *drafting) try(ctx context.Context, n int, d draft) (checkup, error) {
 			return t, nil
 		}
 		what, _ := refuse.Split(t.Trouble)
-		step.Status, step.Detail = journal.StepFailed, text.Head(text.Line(what), 300)
+		step.Status, step.Detail = journal.StepFailed, text.Clip(what, 300)
 		return t, nil
 	})
 }

@@ -26,7 +26,7 @@ func (w *drafting) vet(a answer, before *draft, changes []workspace.File) (_ *dr
 		Scope: a.Scope, Protect: a.Protect, Setup: a.Setup, Link: a.Link, Cache: w.Found.Cache,
 	}}.with(w.Play.Flags)
 	for _, assumed := range a.Assumptions[:min(len(a.Assumptions), 8)] {
-		d.Assumptions = append(d.Assumptions, text.Head(text.Line(assumed), 300))
+		d.Assumptions = append(d.Assumptions, text.Clip(assumed, 300))
 	}
 	if before != nil {
 		changes = slices.Concat(changes, before.Files)

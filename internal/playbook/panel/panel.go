@@ -94,7 +94,7 @@ func Open(q *inquiry.Inquiry) (*Panel, error) {
 func Ask[A any](ctx context.Context, p *Panel, seat int, c inquiry.Call) (*A, error) {
 	if members := p.Contract.Members; len(members) > 0 {
 		c.Agent = members[seat%len(members)]
-		c.Title += " (" + text.Head(text.Line(c.Agent.Label()), 40) + ")"
+		c.Title += " (" + text.Clip(c.Agent.Label(), 40) + ")"
 	}
 	data := maps.Clone(p.subject)
 	maps.Copy(data, c.Data)

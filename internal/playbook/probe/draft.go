@@ -35,7 +35,7 @@ func (w *probing) draft(ctx context.Context, standing []journal.Finding) (facts 
 	if err = w.Absorb(err); err == nil && files == nil {
 		files = []workspace.File{{Path: contract.File, Mode: git.Regular}}
 		files[0].Data, err = w.judged(standing, program.Path)
-		how = "a judge scores the files by the constraints, since no command that measures them was seen to work: " + text.Head(text.Line(cmp.Or(how, "the run ended first")), 300)
+		how = "a judge scores the files by the constraints, since no command that measures them was seen to work: " + text.Clip(cmp.Or(how, "the run ended first"), 300)
 	}
 	folder := w.Path("draft")
 	if err = cmp.Or(err, os.MkdirAll(folder, 0o777)); err != nil {

@@ -150,7 +150,7 @@ func (g *Gate) read(ctx context.Context, c journal.Command, key string, next ver
 		if c.Key == "size" { // which is mostly of what the build makes
 			commands = append(g.Lines("build"), c)
 		}
-		checked, err := g.Check(ctx, step, loop.Trial{
+		checked, err := g.Check(ctx, step, loop.Batch{
 			Bench: next.Version, Version: v, Commands: commands, Seed: next.Seed, Env: append(uncached(), "AUTORESEARCH_CHANGED="+strings.Join(changed, " ")),
 		})
 		if err != nil {

@@ -57,7 +57,7 @@ func (g *Gate) try(ctx context.Context, s *side, c journal.Command, key string) 
 		// A migration whose database is not known gets no network, so it can reach only a file or a socket.
 		known, _ := screen.Database(c.Line, os.Environ())
 		bench, _, _ := strings.Cut(s.name, " ")
-		checked, err := g.Check(ctx, step, loop.Trial{
+		checked, err := g.Check(ctx, step, loop.Batch{
 			Bench: bench, Version: s.version, Commands: append(g.Lines("build"), c), Env: uncached(), Offline: c.Key == "migration" && !known,
 		})
 		if err != nil {
@@ -191,7 +191,7 @@ func (g *Gate) blame(ctx context.Context, d *Dimension, c journal.Command, key s
 		case test == c.Line:
 			how, f = strings.TrimSuffix("passed on the base, and now "+strings.TrimPrefix(last.Ending, "`"+c.Line+"` ")+": "+last.Broken, ": "), journal.Finding{Reproduction: c.Line}
 		case last.Failed[test] > 0:
-			how = strings.TrimSuffix("passed on the base, and fails: "+text.Head(text.Line(last.Why[test]), 300), ": ")
+			how = strings.TrimSuffix("passed on the base, and fails: "+text.Clip(last.Why[test], 300), ": ")
 		case last.Broken != "":
 			how = "passed on the base, and no longer runs: " + last.Broken
 		}

@@ -121,7 +121,7 @@ func (d *Desk) vet(written []query) (kept []query, err error) {
 func (d *Desk) miss(what, why string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.unread[text.Head(text.Line(what), 200)+": "+text.Head(text.Line(why), 300)] = true
+	d.unread[text.Clip(what, 200)+": "+text.Clip(why, 300)] = true
 }
 
 func (d *Desk) troubles() string {

@@ -43,7 +43,7 @@ func (d *Desk) pursue(ctx context.Context, key, query, item string) (leads []inq
 	}
 	var shown []string
 	for _, p := range pages {
-		shown = append(shown, fmt.Sprintf("url: %s\ntitle: %s\n\n%s", p.URL, text.Head(text.Line(p.Title), 200), excerpt(p.Text, query, d.Room(reading)/len(pages))))
+		shown = append(shown, fmt.Sprintf("url: %s\ntitle: %s\n\n%s", p.URL, text.Clip(p.Title, 200), excerpt(p.Text, query, d.Room(reading)/len(pages))))
 	}
 	a, err := inquiry.Ask[struct {
 		Claims []said `json:"claims"`
@@ -82,7 +82,7 @@ func (d *Desk) check(c said, pages []page) journal.Finding {
 		inquiry.Rule(&f, journal.Unverified, "The page was fetched, and the quote is not on it, or is too short to count.")
 	default:
 		p := pages[i]
-		source := journal.Source{URL: p.URL, Site: www.Site(p.URL), Title: text.Head(text.Line(p.Title), 200), Quote: text.Head(text.Line(p.sentence(c.Quote)), 600), Fetched: p.Fetched}
+		source := journal.Source{URL: p.URL, Site: www.Site(p.URL), Title: text.Clip(p.Title, 200), Quote: text.Clip(p.sentence(c.Quote), 600), Fetched: p.Fetched}
 		if !p.Published.IsZero() && p.Published.Before(d.today.AddDate(0, 0, 2)) {
 			source.Published = p.Published.Format(time.DateOnly)
 			source.Stale = source.Published < d.fresh().Format(time.DateOnly)

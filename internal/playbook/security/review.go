@@ -24,7 +24,7 @@ type threatModel struct {
 }
 
 func (m threatModel) facts() [][2]string {
-	list := func(items []string) string { return text.Head(text.Line(strings.Join(items, "; ")), 600) }
+	list := func(items []string) string { return text.Clip(strings.Join(items, "; "), 600) }
 	return [][2]string{{"Assets", list(m.Assets)}, {"Boundaries", list(m.Boundaries)}}
 }
 

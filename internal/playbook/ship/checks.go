@@ -119,7 +119,7 @@ func (s *shipping) prepare(ctx context.Context) error {
 	}
 	for i, guard := range s.Lines("guard") {
 		more, err := s.items(fmt.Sprint("prepare-guard-", i+1), "Prepare: run a guard", func(step *journal.Step) ([]item, error) {
-			checked, err := s.Check(ctx, step, loop.Trial{Bench: "change", Version: version, Commands: []journal.Command{guard}})
+			checked, err := s.Check(ctx, step, loop.Batch{Bench: "change", Version: version, Commands: []journal.Command{guard}})
 			return []item{must(checked.OK(), "the guard `"+guard.Line+"` passes", fmt.Sprintf("`%s` %s", checked.Line, checked.Result))}, err
 		})
 		if found = append(found, more...); err != nil {

@@ -20,7 +20,7 @@ func (s *shipping) run(ctx context.Context, step *journal.Step, words ...string)
 	}
 	stdout, result, err := s.Outside(ctx, step, s.Project.Dir, line, "")
 	if err == nil && !result.OK() {
-		err = fmt.Errorf("%s %s %s%s\nhint: mend the cause, and repeat the command", words[0], words[1], result, loop.Excerpt(s.Path(step.Log)))
+		err = fmt.Errorf("%s %s %s%s\nhint: mend the cause, and repeat the command", words[0], words[1], result, loop.LastWords(s.Path(step.Log)))
 	}
 	return strings.TrimSpace(stdout), err
 }

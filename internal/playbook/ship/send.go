@@ -96,7 +96,7 @@ func (s *shipping) pushTag(ctx context.Context, step *journal.Step) error {
 func (s *shipping) own(ctx context.Context, step *journal.Step, line string) error {
 	result, err := s.inCopy(ctx, step, line)
 	if err == nil && !result.OK() {
-		err = fmt.Errorf("`%s` %s%s\nhint: it may have done part of its work; look before you repeat the command", line, result, loop.Excerpt(s.Path(step.Log)))
+		err = fmt.Errorf("`%s` %s%s\nhint: it may have done part of its work; look before you repeat the command", line, result, loop.LastWords(s.Path(step.Log)))
 	}
 	return err
 }

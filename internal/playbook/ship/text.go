@@ -40,7 +40,7 @@ func (s *shipping) requestText() (title, body string) {
 		local = append(local, home+"/", "~/", text.Markdown(home)+"/", `\~/`)
 	}
 	clean := func(words string) string { return strings.NewReplacer(local...).Replace(s.Secrets.String(words)) }
-	return text.Head(text.Line(clean(title)), 200), text.Head(clean(body), 50_000) + clean(checks)
+	return text.Clip(clean(title), 200), text.Head(clean(body), 50_000) + clean(checks)
 }
 
 func (s *shipping) textFile() string { return filepath.Join(s.Dir, "pull-request.md") }

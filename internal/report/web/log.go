@@ -39,8 +39,8 @@ func (l *Log) lines() int { return len(l.Rows) }
 func (l *Log) line(n int) report.Line {
 	row := l.Rows[n]
 	line := report.Line{
-		N: n, ID: text.Head(text.Line(row.ID), 20), Outcome: text.Head(text.Line(row.Status), 30), Value: "–",
-		Words: text.Head(text.Line(row.Description), 300), Kept: row.Kind == results.Kept, Failed: row.Kind == results.Failed,
+		N: n, ID: text.Clip(row.ID, 20), Outcome: text.Clip(row.Status, 30), Value: "–",
+		Words: text.Clip(row.Description, 300), Kept: row.Kind == results.Kept, Failed: row.Kind == results.Failed,
 	}
 	if row.Value != nil && !line.Failed {
 		line.Value = text.Number(*row.Value)

@@ -18,7 +18,7 @@ type summary struct {
 }
 
 func (r *run) summary() summary {
-	return summary{Glance: r.Glance(), ID: r.Start.Run, Agent: text.Head(text.Line(cmp.Or(r.Contract.Agent.Label(), r.Contract.Agent.String())), 80)}
+	return summary{Glance: r.Glance(), ID: r.Start.Run, Agent: text.Clip(cmp.Or(r.Contract.Agent.Label(), r.Contract.Agent.String()), 80)}
 }
 
 func (s *Server) listRuns(_ *http.Request, from source, _ string) ([]byte, error) {
