@@ -36,6 +36,9 @@ func (a *app) resumeChain(ctx context.Context, dir string, s *journal.State, o r
 	link, earlier := &playbook.Link{Play: *s.Terms.Play, Chain: s.Start.Chain}, s
 	if s.Finish != nil && !o.extend {
 		run, err := report.Describe(s, false, a.command)
+		if err == nil && run.Stale() { // it was cut off between its last event and its handoff
+			err = run.WriteFiles()
+		}
 		if err == nil {
 			link, err = library.Next(run)
 		}

@@ -1,7 +1,9 @@
 package git_test
 
 import (
+	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -87,5 +89,18 @@ func TestSetRefWaitsForAnotherWriterOfAReftable(t *testing.T) {
 	time.AfterFunc(time.Second, func() { _ = os.Remove(lock) })
 	if err := o.SetRef("refs/ours", id); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestWritingLeavesNoFileOpen(t *testing.T) {
+	o := repository(t, "")
+	program, err := exec.LookPath("git")
+	bin := t.TempDir()
+	if err = cmp.Or(err, os.WriteFile(filepath.Join(bin, "git"), []byte("#!/bin/sh\nulimit -n 32; exec '"+program+"' \"$@\"\n"), 0o777)); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", bin)
+	for range 40 {
+		commit(t, o, "f", git.Regular, "x")
 	}
 }

@@ -108,7 +108,8 @@ func Quote(path string) string { return `"` + cQuote.Replace(path) + `"` }
 // WriteFile stores a file's exact bytes as an object.
 func (o *Objects) WriteFile(kind, path string) (id string, err error) {
 	args := []string{"hash-object", "-w", "--no-filters", "--stdin-paths", "-t", kind}
-	if kind == "tree" { // since 2.40 it refuses trees that `git commit` makes, such as one whose .gitignore is a link
+	// Since 2.40 it refuses trees that `git commit` makes, such as one whose .gitignore is a link. Before, this flag leaves each file open.
+	if kind == "tree" && release() >= 40 {
 		args = append(args, "--literally")
 	}
 	err = o.ask(args, Quote(path), func(line string, _ *bufio.Reader) error {
@@ -152,17 +153,19 @@ func (o *Objects) Patch(from, to string) (string, error) {
 	return strings.TrimSuffix(patch.String(), "\n"), err
 }
 
-// streamsRefs reports whether git answers each transaction of update-ref as it comes, as it has since 2.34.
-var streamsRefs = sync.OnceValue(func() bool {
+// release is the 39 of git 2.39, and 0 if that is not known.
+var release = sync.OnceValue(func() int {
 	out, _ := Git{}.Run("version")
 	var major, minor int
-	_, err := fmt.Sscanf(out, "git version %d.%d", &major, &minor)
-	return err == nil && (major > 2 || minor >= 34)
+	if _, err := fmt.Sscanf(out, "git version %d.%d", &major, &minor); err != nil {
+		return 0
+	}
+	return (major-2)*1000 + minor
 })
 
 // SetRef points a ref at a commit.
 func (o *Objects) SetRef(ref, commit string) error {
-	if !streamsRefs() {
+	if release() < 34 { // which does not answer each transaction as it comes
 		_, err := o.Run("update-ref", ref, commit)
 		return err
 	}

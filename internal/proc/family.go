@@ -64,6 +64,15 @@ func await(pids []int) {
 	}
 }
 
+// reap collects our dead children in a process group, and reports whether none is left.
+func reap(group int) bool {
+	for {
+		if pid, err := syscall.Wait4(-group, nil, syscall.WNOHANG, nil); pid <= 0 {
+			return err != nil
+		}
+	}
+}
+
 // signal returns the members by the state that they were in.
 func (f family) signal(sig syscall.Signal, spareLeader bool) map[state][]int {
 	reached := map[state][]int{}

@@ -29,3 +29,6 @@ func environOf(pid int) []byte {
 
 // newestProcess is not known.
 func newestProcess() int { return 0 }
+
+// adoptOrphans leaves them to launchd.
+func adoptOrphans() {}

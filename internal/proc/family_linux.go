@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+
+	"golang.org/x/sys/unix"
 )
 
 func processes() []int {
@@ -48,3 +50,6 @@ func newestProcess() int {
 	pid, _ := strconv.Atoi(string(bytes.TrimSpace(last)))
 	return pid
 }
+
+// adoptOrphans makes this process the parent of any descendant that loses its own.
+func adoptOrphans() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }

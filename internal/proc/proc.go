@@ -71,6 +71,7 @@ type Runner struct {
 	// leaving are the processes that are taking a sandbox down. That can overlap
 	// with our own work, but not with a command that may mount the same folders.
 	leaving []int
+	ended   []int // process groups that may hold orphans for us to reap
 }
 
 // NewRunner returns a Runner, which the caller must close. No command's output gets past it with the secrets in it.
@@ -89,14 +90,14 @@ func (r *Runner) awaitLeaving() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	await(r.leaving)
-	r.leaving = nil
+	r.leaving, r.ended = nil, slices.DeleteFunc(r.ended, reap)
 }
 
 func (r *Runner) end(f family) {
 	pids := f.kill()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.leaving = append(r.leaving, pids...)
+	r.leaving, r.ended = append(r.leaving, pids...), append(r.ended, f.leader)
 }
 
 // Run runs c to its end. A command that fails is a Result; an error means that
@@ -128,6 +129,8 @@ func (r *Runner) run(ctx context.Context, c Command, log io.Writer) (Result, err
 	tag := newTag()
 	cmd := exec.Command("/bin/sh", "-c", enlist(tag)+c.Line, "sh")
 	if c.Wrapper != nil {
+		// Bubblewrap exits before its own child does. A container's first process may reap nothing, and a night of zombies would use up its ids.
+		adoptOrphans()
 		cmd.Args = slices.Concat([]string{"/bin/sh", "-c", enlist(tag) + `exec "$@"`, "sh"}, c.Wrapper, []string{"/bin/sh", "-c", c.Line, "sh"})
 	}
 	cmd.Dir = c.Dir

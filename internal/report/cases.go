@@ -134,7 +134,9 @@ func (r Run) claimedCases(b *strings.Builder) {
 	}
 	b.WriteString("\n## The cases of the claim\n\n`show 0 --case ID` has their outputs and the judge's reasons.\n\n| Case | Baseline | Result |\n|---|--:|--:|\n")
 	for _, c := range results[:min(len(results), mostListed)] {
-		fmt.Fprintf(b, "| %s | %.2f | %.2f |\n", text.Markdown(c.ID), *c.Before, c.After)
+		if c.Before != nil {
+			fmt.Fprintf(b, "| %s | %.2f | %.2f |\n", text.Markdown(c.ID), *c.Before, c.After)
+		}
 	}
 }
 

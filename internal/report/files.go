@@ -61,10 +61,12 @@ func appendTo(path, line string) error {
 	return errors.Join(err, f.Close())
 }
 
-// Stale reports whether the journal has gone on since report.md was written, as after a kill.
+// Stale reports whether the journal has gone on since the files were written, as after a kill. The handoff is written last, and has the time of its event.
 func (r Run) Stale() bool {
-	info, err := os.Stat(filepath.Join(r.Dir, markdownFile))
-	return err != nil || info.ModTime().Before(r.Updated.Add(-time.Second))
+	var written struct{ Timestamp time.Time }
+	data, unread := os.ReadFile(r.HandoffFile())
+	_, missing := os.Stat(filepath.Join(r.Dir, markdownFile))
+	return unread != nil || missing != nil || json.Unmarshal(data, &written) == nil && !written.Timestamp.Equal(r.Updated)
 }
 
 // WriteFiles writes all the files that are derived from the journal anew.
@@ -77,10 +79,13 @@ func (r Run) WriteFiles() error {
 
 func (r Run) writeTexts() error {
 	handoff, err := json.MarshalIndent(r.Handoff(), "", "  ")
-	return errors.Join(err,
+	err = errors.Join(err,
 		renameio.WriteFile(filepath.Join(r.Dir, tsvFile), r.tsv(), 0o666),
-		renameio.WriteFile(r.HandoffFile(), append(handoff, '\n'), 0o666),
 		renameio.WriteFile(filepath.Join(r.Dir, markdownFile), []byte(r.Markdown()), 0o666))
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(r.HandoffFile(), append(handoff, '\n'), 0o666)
 }
 
 func (r Run) tsv() []byte {
