@@ -157,7 +157,7 @@ func (w *Writer) output(a *journal.Attempt) string {
 	if a == nil || w.Contract.ScoreOnly || a.DecidingLog() == "" {
 		return ""
 	}
-	return proc.LogTail(filepath.Join(w.State.Dir, a.DecidingLog()), outputSize)
+	return proc.LogGist(filepath.Join(w.State.Dir, a.DecidingLog()), outputSize)
 }
 
 func hints(all []journal.Hint) []string {

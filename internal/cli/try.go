@@ -75,7 +75,7 @@ func (a *app) printTry(run report.Run, it *journal.Iteration) {
 		fmt.Fprintln(a.stdout, "Look at:", text.Line(flag))
 	}
 	if v.Failed() && !run.Contract.ScoreOnly {
-		fmt.Fprintln(a.stdout, proc.LogTail(filepath.Join(run.Dir, it.Judged.DecidingLog()), 2000))
+		fmt.Fprintln(a.stdout, proc.LogGist(filepath.Join(run.Dir, it.Judged.DecidingLog()), 2000))
 	}
 	switch {
 	case v.Status == journal.Keep:

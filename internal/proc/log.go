@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -73,6 +74,19 @@ func LogTail(path string, limit int) string {
 	_, _ = f.Seek(-int64(limit)-1, io.SeekEnd)
 	data, _ := io.ReadAll(io.LimitReader(f, int64(limit)+1))
 	return strings.TrimSpace(text.Tail(text.Plain(text.Tail(string(data), limit)), limit))
+}
+
+// firstFailure is how test runners and runtimes begin to say what went wrong.
+var firstFailure = regexp.MustCompile(`(?m)^[ \t]*(?:--- FAIL|FAIL:|not ok |E {3}|panic: |Traceback |\w*AssertionError|thread .* panicked)`)
+
+// LogGist is LogTail for a log that decided something. If later output has pushed the first failure out of the tail, that gets half of the room.
+func LogGist(path string, limit int) string {
+	log := LogTail(path, MaxLog)
+	at := firstFailure.FindStringIndex(log)
+	if at == nil || len(log)-at[0] <= limit {
+		return LogTail(path, limit)
+	}
+	return text.Ends(log[at[0]:], limit)
 }
 
 // A Tail is a Writer that remembers the last Size bytes.

@@ -175,3 +175,15 @@ func TestAPauseHoldsCommandsAndTheirDeadlines(t *testing.T) {
 		t.Errorf("the timed command %v (%v), and those that yield %v and %v", timed, err, first, second)
 	}
 }
+
+func TestTheGistOfALogHasItsFirstFailure(t *testing.T) {
+	path, warnings := filepath.Join(t.TempDir(), "log"), strings.Repeat("DeprecationWarning: old\n", 500)
+	for log, want := range map[string]string{warnings + "E   assert 1 == 2\n" + warnings: "E   assert 1 == 2", warnings + warnings: "Warning"} {
+		if err := os.WriteFile(path, []byte(log+"the end"), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if got := LogGist(path, 400); len(got) > 400 || !strings.Contains(got, want) || !strings.HasSuffix(got, "the end") {
+			t.Errorf("got %q, want it to have %q and the end", got, want)
+		}
+	}
+}

@@ -57,6 +57,13 @@ func (r Run) inside(path string) bool {
 	return err == nil && missing == nil && sandbox.Within(path, runs)
 }
 
+// gist is log for a measurement or a guard, where a failure matters more than the end.
+func (r Run) gist(name string) Log {
+	log := r.log(name)
+	log.Tail = proc.LogGist(log.Path, shownLog)
+	return log
+}
+
 func (r Run) log(name string) Log {
 	path := filepath.Join(r.Dir, name)
 	if name == "" || !r.inside(path) {
@@ -93,7 +100,7 @@ func (r Run) Detail(it *journal.Iteration, diff string) Detail {
 	for _, a := range it.Attempts {
 		d.Attempts = append(d.Attempts, AttemptDetail{
 			Attempt: a.Number, Hypothesis: a.Hypothesis, Notes: a.Notes, Gaps: a.Gaps, Cases: r.attemptCases(it, a), Commit: a.Version.Commit, Samples: append([]*journal.Sample{}, a.Samples...),
-			Guard: a.Guard, Log: r.log(a.DecidingLog()), Transcript: r.log(a.Log),
+			Guard: a.Guard, Log: r.gist(a.DecidingLog()), Transcript: r.log(a.Log),
 		})
 	}
 	return d
