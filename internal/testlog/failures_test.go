@@ -2,6 +2,7 @@ package testlog
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +52,13 @@ test result: ok. 1 passed`, "r(doc)::src/lib.rs - f", "r::a", "panicked at src/l
 			!strings.Contains(r.Why[c.failed], c.why) || len(r.Why[c.failed]) > maxWhy ||
 			!slices.EqualFunc(r.Broken, []string{c.broken}, strings.HasPrefix) {
 			t.Errorf("%s: %+v", name, r)
+		}
+		for _, end := range []string{"\r\n", "\r"} {
+			other := New()
+			other.Root = r.Root
+			if other.Read(strings.NewReader(strings.ReplaceAll(c.log, "\n", end))); !reflect.DeepEqual(other, r) {
+				t.Errorf("%s, with lines that end in %q: %+v", name, end, other)
+			}
 		}
 	}
 }

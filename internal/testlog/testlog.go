@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/transform"
-
 	"autoresearch/internal/text"
 )
 
@@ -137,7 +135,7 @@ func (r *Results) Regressions(baseline map[string]int) []string {
 
 // Read takes in a command's output or a report file, in any of the formats, to its end.
 func (r *Results) Read(input io.Reader) {
-	lines := bufio.NewReaderSize(transform.NewReader(input, text.Decoder()), maxLine)
+	lines := bufio.NewReaderSize(text.Reader(input), maxLine)
 	golang, tap, cargo := newGoReader(r), tapReader{Results: r}, cargoReader{Results: r}
 	defer tap.settle()
 	defer cargo.end()

@@ -1,9 +1,12 @@
 package text
 
 import (
+	"bytes"
+	"io"
 	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -40,6 +43,9 @@ func FuzzDecode(f *testing.F) {
 				saved, err := in.NewEncoder().Bytes([]byte(strings.ReplaceAll(s, "\n", end)))
 				if got := Decode(saved); err != nil || got != s {
 					t.Errorf("%q is read as %q, %v", saved, got, err)
+				}
+				if got, err := io.ReadAll(Reader(iotest.OneByteReader(bytes.NewReader(saved)))); err != nil || string(got) != s {
+					t.Errorf("%q is streamed as %q, %v", saved, got, err)
 				}
 			}
 		}
