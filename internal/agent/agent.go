@@ -66,7 +66,7 @@ type Task struct {
 	Bare bool
 	// Searches gives a Bare task one tool: the agent's own search of the web, if its Offer has that.
 	Searches bool
-	Skills   bool // Dir has skills in its SkillsFolder, which an agent program is to find by itself
+	Skills   bool // Dir has skills in its program.SkillsFolder, which an agent program is to find by itself
 	// Scratch is a folder for the agent's own files, which it creates and clears. No other role's commands see it.
 	Scratch string
 	// Run runs a command in Dir, within the sandbox, where Scratch is writable and the
@@ -98,14 +98,6 @@ func (t Task) Stopwatch() func() time.Duration {
 	}
 	began, before := time.Now(), paused()
 	return func() time.Duration { return max(0, time.Since(began)-(paused()-before)) }
-}
-
-// SkillsFolder is where, in its working folder, an agent program finds skills. Any other agent is told of the usual place.
-func SkillsFolder(program string) string {
-	if program == "claude" {
-		return ".claude/skills"
-	}
-	return ".agents/skills"
 }
 
 // A Trial is an earlier answer and how it did.
@@ -141,6 +133,7 @@ type Offer struct {
 	Priced    bool         // its bills will have a cost, so a cap in dollars can hold it
 	Window    int          // in tokens; 0 if that is the agent's own affair
 	Searches  bool         // it has a search of the web, as it is set up
+	Searcher  string       // whose that search is, if a third party's
 	Overshoot string       // by how much it can pass a cap: "one request"; "" if it cannot
 
 	Missing   error    // what keeps it from working at all, with the remedy

@@ -14,11 +14,8 @@ import (
 	"autoresearch/internal/refuse"
 )
 
-// The agent programs and the providers, each in the order in which they are looked for.
-var (
-	Programs  = []string{"claude", "codex", "opencode", "gemini"}
-	Providers = []string{"anthropic", "openai", "google", "openrouter", "ollama"}
-)
+// Programs names the agent programs, in the order in which they are looked for. Each has a driver in agent/program.
+var Programs = []string{"claude", "codex", "opencode", "gemini"}
 
 // An Agent names who plays a role: the tuner, a command, an agent program, or
 // the built-in agent on a provider's model. The zero value leaves the choice open.

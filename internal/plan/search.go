@@ -32,8 +32,8 @@ func (s *Site) Search() (search Search, err error) {
 		search.Engine = www.SearXNG(named)
 	case offer == nil || !offer.Searches:
 		return search, errors.New("no search is available, and an answer from the model's memory would not be research\n" + remedy)
-	case s.Contract.Agent.CLI == "opencode":
-		search.Name = "opencode's own search, which is Exa's or Parallel's"
+	case offer.Searcher != "":
+		search.Name = s.Contract.Agent.CLI + "'s own search, which is " + offer.Searcher
 	default:
 		search.Name = s.Contract.Agent.CLI + "'s own search"
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"autoresearch/internal/agent"
+	"autoresearch/internal/agent/program"
 	"autoresearch/internal/budget"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/skill"
@@ -79,7 +80,7 @@ func (t *trial) produce(ctx context.Context) (*journal.Output, error) {
 }
 
 func (t *trial) folder(s *skill.Skill) string {
-	return path.Join(agent.SkillsFolder(t.Producer.Named.CLI), s.Called())
+	return path.Join(program.SkillsFolder(t.Producer.Named.CLI), s.Called())
 }
 
 // install puts a skill's files where the producer's program looks for them.

@@ -21,26 +21,12 @@ type Endpoint struct {
 	KeyVariable string // where Key is, or should be; "" if none is needed
 }
 
-type provider struct {
-	keys             []string
-	urlVariable, url string
-	usual            string // the model for someone who has a key and names none
-}
-
-var providers = map[string]provider{
-	"anthropic":  {[]string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"}, "ANTHROPIC_BASE_URL", "https://api.anthropic.com", "claude-sonnet-5-5"},
-	"openai":     {[]string{"OPENAI_API_KEY"}, "OPENAI_BASE_URL", "https://api.openai.com/v1", "gpt-6.1-sol"},
-	"google":     {[]string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, "GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com", "gemini-3.8-flash"},
-	"openrouter": {[]string{"OPENROUTER_API_KEY"}, "OPENROUTER_BASE_URL", "https://openrouter.ai/api/v1", "anthropic/claude-sonnet-5.5"},
-	"ollama":     {nil, "OLLAMA_HOST", "127.0.0.1", ""},
-}
-
 // Available names a model of each provider whose key is set, as a contract would.
 func Available(getenv func(string) string) []string {
 	var names []string
 	for _, name := range contract.Providers {
 		if Locate(contract.Agent{Provider: name}, getenv).Key != "" {
-			names = append(names, name+"/"+providers[name].usual)
+			names = append(names, name+"/"+contract.FindProvider(name).Usual)
 		}
 	}
 	return names
@@ -49,17 +35,17 @@ func Available(getenv func(string) string) []string {
 // Locate fills in from the environment what the contract leaves out.
 // A server that the contract names gets no key but the one that it names too.
 func Locate(a contract.Agent, getenv func(string) string) Endpoint {
-	p := providers[a.Provider]
-	e := Endpoint{Provider: a.Provider, Model: a.Model, URL: cmp.Or(a.BaseURL, strings.Trim(getenv(p.urlVariable), " \t\r\n\"'"), p.url)}
+	p := contract.FindProvider(a.Provider)
+	e := Endpoint{Provider: a.Provider, Model: a.Model, URL: cmp.Or(a.BaseURL, strings.Trim(getenv(p.URLVariable), " \t\r\n\"'"), p.URL)}
 	e.URL = strings.TrimRight(e.URL, "/")
-	e.Custom = e.URL != p.url
+	e.Custom = e.URL != p.URL
 	e.URL = e.root()
 	if a.KeyEnv != "" {
-		p.keys = []string{a.KeyEnv}
+		p.Keys = []string{a.KeyEnv}
 	} else if a.BaseURL != "" {
-		p.keys = nil
+		p.Keys = nil
 	}
-	for _, name := range p.keys {
+	for _, name := range p.Keys {
 		e.KeyVariable = cmp.Or(e.KeyVariable, name)
 		if key := strings.TrimSpace(getenv(name)); key != "" {
 			e.Key, e.KeyVariable = key, name
@@ -100,7 +86,7 @@ func (e Endpoint) Host() string {
 }
 
 // URLVariable is the variable that moves the provider's server.
-func (e Endpoint) URLVariable() string { return providers[e.Provider].urlVariable }
+func (e Endpoint) URLVariable() string { return contract.FindProvider(e.Provider).URLVariable }
 
 // Local reports whether the server is on this machine.
 func (e Endpoint) Local() bool {

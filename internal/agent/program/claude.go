@@ -12,6 +12,14 @@ import (
 	"autoresearch/internal/agent"
 )
 
+var claudeProduct = product{
+	npm:       "@anthropic-ai/claude-code@2.1.358",
+	overshoot: "one request",
+	skills:    ".claude/skills",
+	standIns:  map[string]string{"": "claude-opus-5-5", "opus": "claude-opus-5-5", "sonnet": "claude-sonnet-5-5", "haiku": "claude-haiku-5-5"},
+	driver:    func() driver { return &claude{} },
+}
+
 // claude drives Claude Code.
 type claude struct {
 	claudeStream

@@ -13,6 +13,13 @@ import (
 	"autoresearch/internal/agent"
 )
 
+var codexProduct = product{
+	npm:       "@openai/codex@0.177.3",
+	overshoot: "about two requests",
+	standIns:  map[string]string{"": "gpt-6.3-astra"},
+	driver:    func() driver { return &codex{codexStream: codexStream{asked: map[string][]string{}}} },
+}
+
 // codex drives OpenAI's Codex.
 type codex struct {
 	codexStream

@@ -13,6 +13,13 @@ import (
 	"autoresearch/internal/agent"
 )
 
+var geminiProduct = product{
+	npm:       "@google/gemini-cli@0.72.0",
+	overshoot: "about two requests",
+	standIns:  map[string]string{"": "gemini-4-argon"},
+	driver:    func() driver { return &gemini{geminiStream: geminiStream{asked: map[string]string{}}} },
+}
+
 // gemini drives Google's Gemini CLI.
 type gemini struct {
 	geminiStream

@@ -15,6 +15,12 @@ import (
 	"autoresearch/internal/budget"
 )
 
+var opencodeProduct = product{
+	npm:       "opencode-ai@1.19.5",
+	overshoot: "about two requests",
+	driver:    func() driver { return &opencode{} },
+}
+
 // opencode drives OpenCode, which is given one provider of all that the user may have.
 type opencode struct {
 	opencodeStream
@@ -78,7 +84,7 @@ func (d *opencode) findSearch(s *setup, config object) {
 	if s.Searches = on && permission != "deny" && at[any](config, "tools", opencodeSearch) != false; !s.Searches {
 		return
 	}
-	d.search = map[string]string{}
+	s.Searcher, d.search = "Exa's or Parallel's", map[string]string{}
 	for _, name := range append([]string{"OPENCODE_WEBSEARCH_PROVIDER", "EXA_API_KEY", "PARALLEL_API_KEY"}, opencodeSearchSwitches...) {
 		if value := s.env[name]; value != "" {
 			if d.search[name] = value; isSecret(name) {

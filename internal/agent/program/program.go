@@ -27,25 +27,17 @@ type driver interface {
 	event(c *call, line []byte)
 }
 
-// A product is what is known of a program before looking at the machine.
+// A product is what is known of a program before looking at the machine. It stands at the top of its driver's file.
 type product struct {
-	npm       string // the package, at the version that the driver is tested with
-	overshoot string
+	npm       string            // the package, at the version that the driver is tested with
+	overshoot string            // by how much it can pass a cap
+	skills    string            // where it finds them in its working folder, if not in the usual place
+	standIns  map[string]string // price an estimate, and never a bill, where it chooses the model: by alias, "" for its default
 	driver    func() driver
 }
 
-var products = map[string]product{
-	"claude":   {"@anthropic-ai/claude-code@2.1.358", "one request", func() driver { return &claude{} }},
-	"codex":    {"@openai/codex@0.177.3", "about two requests", func() driver { return &codex{codexStream: codexStream{asked: map[string][]string{}}} }},
-	"opencode": {"opencode-ai@1.19.5", "about two requests", func() driver { return &opencode{} }},
-	"gemini":   {"@google/gemini-cli@0.72.0", "about two requests", func() driver { return &gemini{geminiStream: geminiStream{asked: map[string]string{}}} }},
-}
-
-// standIns price an estimate, and never a bill, where the program chooses the model.
-var standIns = map[string]string{
-	"claude/": "claude-opus-5-5", "claude/opus": "claude-opus-5-5", "claude/sonnet": "claude-sonnet-5-5", "claude/haiku": "claude-haiku-5-5",
-	"codex/": "gpt-6.3-astra", "gemini/": "gemini-4-argon",
-}
+// products has an entry for each of contract.Programs, which a contract needs in order to be read.
+var products = map[string]product{"claude": claudeProduct, "codex": codexProduct, "opencode": opencodeProduct, "gemini": geminiProduct}
 
 type program struct {
 	product
@@ -71,7 +63,7 @@ func (p *program) survey() (*setup, driver) {
 	}
 	s.Price = cmp.Or(p.named.Price, s.Price, p.prices.Find(s.Model).Price)
 	if s.Priced = s.Priced || s.Price.Known; !s.Price.Known {
-		s.Like = standIns[p.named.CLI+"/"+s.Model]
+		s.Like = p.standIns[s.Model]
 		s.Price = p.prices.Find(s.Like).Price
 	}
 	// A local server's make-believe key may be its own name.

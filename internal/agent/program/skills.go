@@ -1,15 +1,19 @@
 package program
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 
 	"autoresearch/internal/agent"
 )
 
+// SkillsFolder is where, in its working folder, a program finds skills. Any other agent is told of the usual place.
+func SkillsFolder(name string) string { return cmp.Or(products[name].skills, ".agents/skills") }
+
 // skillsOf is the folder with the only skills that the program is to offer.
 func skillsOf(s *setup, task agent.Task) string {
-	return filepath.Join(task.Dir, agent.SkillsFolder(s.cli))
+	return filepath.Join(task.Dir, SkillsFolder(s.cli))
 }
 
 // skillFiles finds each SKILL.md below the folders, for a program that has to be told of every skill to leave out.

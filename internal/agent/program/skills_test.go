@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"autoresearch/internal/agent"
+	"autoresearch/internal/agent/program"
 	"autoresearch/internal/agent/scripted"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/proc"
@@ -35,7 +36,7 @@ func (f *fixture) moveToCache() {
 	dir := filepath.Join(f.home, ".cache/runs/case")
 	check(f.T, errors.Join(os.MkdirAll(filepath.Dir(dir), 0o777), os.Rename(f.task.Dir, dir)))
 	f.task.Dir, f.task.Skills = dir, true
-	own := filepath.Join(dir, agent.SkillsFolder(f.named.CLI))
+	own := filepath.Join(dir, program.SkillsFolder(f.named.CLI))
 	check(f.T, os.RemoveAll(own))
 	write(f.T, filepath.Join(own, "tidy/SKILL.md"), strings.ReplaceAll(tidy, "TRACE", filepath.Join(f.root, "trace")))
 	write(f.T, filepath.Join(own, "tidy/references/order.md"), "Newest first.")
