@@ -62,6 +62,9 @@ func (b *Bench) test(ctx context.Context, r Request, passed map[string]int, guar
 	default:
 		guard.Passed = results.Baseline()
 	}
+	if guard.Failed != "" && !result.TimedOut && len(results.Broken) > 0 {
+		guard.Failed += "; " + text.Clip(results.Broken[0], 200)
+	}
 	return nil
 }
 

@@ -40,3 +40,14 @@ func FuzzNoResultIsLost(f *testing.F) {
 		}
 	})
 }
+
+func FuzzJUnitTakesAnyBytes(f *testing.F) {
+	f.Add("\x1b]\x00\xe2\x90\r&#1;&#x110000;&#99999999999;&\xff;")
+	f.Fuzz(func(t *testing.T, printed string) {
+		printed = strings.NewReplacer("<", "&lt;", ">", "&gt;").Replace(printed)
+		r := read(`<testsuite><testcase name="a"><failure>` + printed + `</failure></testcase><testcase name="b"/></testsuite>`)
+		if got := fmt.Sprint(r.Failed, r.Passed, r.Broken); got != "map[a:1] map[b:1] []" {
+			t.Errorf("got %s", got)
+		}
+	})
+}

@@ -27,9 +27,9 @@ func (r *Results) readJest(start []byte, err error, rest *bufio.Reader) {
 	if len(line) > maxReport {
 		r.broke("jest", text.TooLarge("its report", maxReport).Error())
 	} else if err := json.NewDecoder(bytes.NewReader(line)).Decode(&report); err != nil {
-		r.broke("jest", "its report cannot be read: "+err.Error())
+		r.broke("jest", unreadable+err.Error())
 	}
-	for _, file := range gjson.GetBytes(report, "testResults").ForEach {
+	for _, file := range gjson.GetBytes(bytes.ToValidUTF8(report, []byte("\uFFFD")), "testResults").ForEach {
 		r.readJestFile(file)
 	}
 }

@@ -4,90 +4,33 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/xml"
+	"errors"
 	"io"
 	"regexp"
 	"strings"
 
-	"golang.org/x/net/html/charset"
-
 	"autoresearch/internal/text"
 )
 
-var junitStart = regexp.MustCompile(`^\s*<(\?xml|testsuites?\b)`)
-
-// A report is read byte by byte, which keeps the XML decoder from reading ahead, past its document's end.
-type report struct {
-	start []byte
-	rest  *bufio.Reader
-	size  int
-}
-
-func (r *report) ReadByte() (byte, error) {
-	switch r.size++; {
-	case r.size > maxReport:
-		return 0, io.EOF
-	case r.size <= len(r.start):
-		return r.start[r.size-1], nil
-	}
-	return r.rest.ReadByte()
-}
-
-func (r *report) Read(p []byte) (n int, err error) {
-	if len(p) == 0 {
-		return 0, nil
-	}
-	if p[0], err = r.ReadByte(); err != nil {
-		return 0, err
-	}
-	return 1, nil
-}
-
-// elements are the tokens of one document, which ends with its root.
-type elements struct {
-	decoder *xml.Decoder
-	depth   int
-	ended   bool
-}
-
-func (e *elements) Token() (xml.Token, error) {
-	if e.ended {
-		return nil, io.EOF
-	}
-	token, err := e.decoder.Token()
-	switch token.(type) {
-	case xml.StartElement:
-		e.depth++
-		e.ended = e.depth > maxDepth
-	case xml.EndElement:
-		e.depth--
-		e.ended = e.depth == 0
-	}
-	return token, err
-}
+var junitStart = regexp.MustCompile(`^[ \t]*<(\?xml|testsuites?\b)`)
 
 // readJUnit reads one document. Damage ends it, and the tests after that count as gone.
-func (r *Results) readJUnit(document *report) {
-	decoder := xml.NewDecoder(document)
-	decoder.Strict = false
-	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf") { // its mark has been honoured already
-			return input, nil
-		}
-		return charset.NewReaderLabel(label, input)
-	}
+func (r *Results) readJUnit(source *bufio.Reader) {
+	decoder := newDecoder(source)
 	isReport := false // and not some other XML that a test wrote
-	for bounded := xml.NewTokenDecoder(&elements{decoder: decoder}); ; {
-		token, err := bounded.Token()
-		if err != nil {
-			break
-		}
-		element, _ := token.(xml.StartElement)
-		if isReport = isReport || element.Name.Local == "testsuite"; element.Name.Local == "testcase" {
-			r.readCase(bounded, element)
+	var err error
+	for err == nil {
+		var token xml.Token
+		token, err = decoder.Token()
+		switch element, _ := token.(xml.StartElement); element.Name.Local {
+		case "testsuites", "testsuite":
+			isReport = true
+		case "testcase":
+			err = r.readCase(decoder, element)
 		}
 	}
-	if isReport && document.size > maxReport {
-		r.broke("JUnit", text.TooLarge("its report", maxReport).Error())
+	if isReport && !errors.Is(err, io.EOF) {
+		r.broke("JUnit", unreadable+err.Error())
 	}
 }
 
@@ -96,7 +39,7 @@ type junitFault struct {
 	Body    string `xml:",chardata"`
 }
 
-func (r *Results) readCase(decoder *xml.Decoder, start xml.StartElement) {
+func (r *Results) readCase(decoder *xml.Decoder, start xml.StartElement) error {
 	var c struct {
 		Class   string      `xml:"classname,attr"`
 		Name    string      `xml:"name,attr"`
@@ -105,17 +48,19 @@ func (r *Results) readCase(decoder *xml.Decoder, start xml.StartElement) {
 		Error   *junitFault `xml:"error"`
 		Skipped *struct{}   `xml:"skipped"`
 	}
-	if decoder.DecodeElement(&c, &start) != nil || c.Skipped != nil || c.Status == "notrun" || c.Status == "disabled" {
-		return
+	if err := decoder.DecodeElement(&c, &start); err != nil || c.Skipped != nil || c.Status == "notrun" || c.Status == "disabled" {
+		return err
 	}
-	name := strings.TrimPrefix(c.Class+"."+r.relative(c.Name), ".")
+	clean := func(s string) string { return r.relative(printed(s)) }
+	name := strings.TrimPrefix(printed(c.Class)+"."+clean(c.Name), ".")
 	// Python puts the cause and its place at the end of a traceback.
 	switch fault := cmp.Or(c.Failure, c.Error); {
 	case fault == nil:
 		r.pass(name)
 	case fault.Message == "collection failure":
-		r.broke(name, text.Tail(r.relative(fault.Body), maxWhy))
+		r.broke(name, text.Tail(clean(fault.Body), maxWhy))
 	default:
-		r.fail(name, text.Head(r.relative(fault.Message), maxWhy/2)+"\n"+text.Ends(r.relative(fault.Body), maxWhy/2-1))
+		r.fail(name, text.Head(clean(fault.Message), maxWhy/2)+"\n"+text.Ends(clean(fault.Body), maxWhy/2-1))
 	}
+	return nil
 }

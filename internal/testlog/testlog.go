@@ -4,7 +4,6 @@ package testlog
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
 	"maps"
@@ -22,6 +21,7 @@ const (
 	maxMessages = 2000     // messages kept in Why, and in Broken
 	maxReport   = 64 << 20 // bytes of a report in JUnit XML or from jest
 	maxNames    = 16 << 20 // bytes of all the tests' names
+	maxIndent   = 256      // bytes of a line within which a report must begin
 	maxDepth    = 100      // of subtests, and of elements
 )
 
@@ -45,6 +45,8 @@ const (
 	BuildFailed = "build failed" // the compiler's output follows
 	StoppedIn   = "stopped in "  // then the test that took its process down, and a colon
 )
+
+const unreadable = "its report cannot be read: "
 
 // New returns empty Results.
 func New() *Results {
@@ -140,12 +142,12 @@ func (r *Results) Read(input io.Reader) {
 	defer tap.settle()
 	defer cargo.end()
 	for {
-		raw, err := lines.ReadSlice('\n')
 		quoting := tap.inYAML || cargo.quoted != ""
-		if junitStart.Match(raw) && !quoting {
-			r.readJUnit(&report{start: bytes.Clone(raw), rest: lines})
+		if start, _ := lines.Peek(maxIndent); !quoting && junitStart.Match(start) {
+			r.readJUnit(lines)
 			continue
 		}
+		raw, err := lines.ReadSlice('\n')
 		if jestStart.Match(raw) && !quoting {
 			r.readJest(raw, err, lines)
 			continue
@@ -154,7 +156,7 @@ func (r *Results) Read(input io.Reader) {
 			raw = nil
 			_, err = lines.ReadSlice('\n')
 		}
-		line := strings.TrimRight(text.StripEscapes(string(raw)), " \t\r\n")
+		line := strings.TrimRight(text.StripEscapes(strings.ToValidUTF8(string(raw), "\uFFFD")), " \t\r\n")
 		switch {
 		case !quoting && golang.read(line):
 		case !tap.inYAML && cargo.read(line):

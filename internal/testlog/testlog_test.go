@@ -60,8 +60,14 @@ func TestAFloodHidesNoFailure(t *testing.T) {
 	}
 }
 
-func TestAReportNestedTooDeepEnds(t *testing.T) {
-	if r := read(`<testsuite><testcase name="a"/>` + strings.Repeat("<a>", maxDepth) + `<testcase name="b"/>`); fmt.Sprint(r.Passed) != "map[a:1]" {
-		t.Errorf("got %v", r.Passed)
+// The baseline's names come back from the journal, which holds only UTF-8.
+func TestNamesAreUTF8(t *testing.T) {
+	for _, log := range []string{
+		"ok 1 - caf\xe9\x9e!", "running 1 test\ntest caf\xe9! ... ok", "<testsuite><testcase name='caf\xe9!'/></testsuite>",
+		`{"numTotalTestSuites":1,"testResults":[{"assertionResults":[{"status":"passed","title":"caf` + "\xe9" + `!"}]}]}`,
+	} {
+		if names := slices.Collect(maps.Keys(read(log).Passed)); len(names) != 1 || !strings.HasSuffix(names[0], "caf\uFFFD!") {
+			t.Errorf("%q: got %q", log, names)
+		}
 	}
 }
