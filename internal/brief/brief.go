@@ -94,7 +94,7 @@ func (w *Writer) Write(it *journal.Iteration, mend *Mend) (Brief, error) {
 	if mend != nil {
 		p.Advice, p.Trouble = w.mendAdvice(mend), w.output(mend.Attempt)
 	} else {
-		p.Output = w.output(s.Decided(len(done)).Judged)
+		p.Output = w.output(s.Decided(s.Ended()).Judged)
 	}
 	if s.Start.Suite != nil && s.Baseline.Verdict != nil {
 		var met map[string]bool

@@ -23,10 +23,10 @@ func digest(s *journal.State, older []*journal.Iteration) string {
 	const ideaSize = 110
 	lines := map[int]string{}
 	var listed []int
-	used := 0
+	used, all := 0, s.Forgotten.Done+len(older)
 	fill := func(from []*journal.Iteration, limit int) {
 		for _, it := range slices.Backward(from) {
-			if it.Order > len(older) || lines[it.N] != "" {
+			if it.Order > all || lines[it.N] != "" {
 				continue
 			}
 			line := headline(it, ideaSize)
@@ -40,7 +40,7 @@ func digest(s *journal.State, older []*journal.Iteration) string {
 	fill(older, digestSize)
 
 	var b strings.Builder
-	if cut := len(older) - len(listed); cut > 0 {
+	if cut := all - len(listed); cut > 0 {
 		fmt.Fprintf(&b, "[%s cut. In all: %s]\n", text.Count(cut, "iteration"), s.Totals())
 	}
 	slices.Sort(listed)

@@ -130,7 +130,7 @@ func lessons(s *journal.State) []string {
 	last := func(lines []string, n int) []string { return lines[max(0, len(lines)-n):] }
 	learned := slices.Concat(last(worked, 6), last(broke, 3), last(failed, 4))
 	if s.Stop != nil && s.Stop.Reason == journal.StopStalled {
-		learned = append(learned, fmt.Sprintf("Stalled after %s; more of the same is unlikely to help.", text.Count(len(s.Done()), "iteration")))
+		learned = append(learned, fmt.Sprintf("Stalled after %s; more of the same is unlikely to help.", text.Count(s.Ended(), "iteration")))
 	}
 	return learned
 }

@@ -131,8 +131,11 @@ func (a *app) printJSON(v any) error {
 }
 
 // printStatus prints where a run stands.
-func (a *app) printStatus(run report.Run) error {
+func (a *app) printStatus(run report.Run) (err error) {
 	if a.json {
+		if run.State, err = run.Whole(); err != nil {
+			return err
+		}
 		return a.printJSON(run.Document())
 	}
 	run.Summary(a.stdout)

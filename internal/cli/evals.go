@@ -42,7 +42,7 @@ func (p checkpoints) check(background bool) error {
 
 // due counts from where the limit does, so that --continue gets its own thirds.
 func (p checkpoints) due(run report.Run, e journal.Event) bool {
-	n, limit := len(run.Done())-run.Terms.FromIteration, run.Contract.Limits.Iterations
+	n, limit := run.Ended()-run.Terms.FromIteration, run.Contract.Limits.Iterations
 	if run.Terms.HasSteps() && e.Step != nil && e.Step.Tally != nil {
 		n = e.Step.Tally.Round
 	} else if e.Verdict == nil || e.N == 0 {
@@ -64,6 +64,11 @@ func (a *app) printCheckpoint(s *journal.State) {
 		fmt.Fprintf(a.stderr, "\nCheckpoint after %s: %s\n\n", text.Count(s.Inquiry.Round, "round"), report.Progress(s.Inquiry))
 		return
 	}
-	title := "Checkpoint after " + text.Count(len(s.Done()), "iteration")
+	s, err := s.Whole()
+	if err != nil {
+		report.Warn(a.stderr, "no checkpoint: "+err.Error())
+		return
+	}
+	title := "Checkpoint after " + text.Count(s.Ended(), "iteration")
 	fmt.Fprintf(a.stderr, "\n%s\n", analysisText(title, analysis.Of(results.FromRun(s))))
 }

@@ -84,7 +84,7 @@ func (a *app) begin(ctx context.Context, p *plan.Plan, o launchOptions, work fun
 }
 
 func (a *app) noteResume(p *plan.Plan, earlier *journal.State) {
-	done := text.Count(len(earlier.Done()), "iteration")
+	done := text.Count(earlier.Ended(), "iteration")
 	if earlier.Terms.HasSteps() {
 		done = text.Count(len(earlier.Steps), "step")
 	}

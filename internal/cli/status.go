@@ -99,7 +99,7 @@ func (a *app) watch(ctx context.Context, goOn func(report.Run) bool) error {
 	}
 	heartbeat := a.heartbeat()
 	defer heartbeat.Close()
-	for n := max(0, len(run.Done())-backlog); n <= len(run.Done()) && run.Baseline.Verdict != nil; n++ {
+	for n := max(0, run.Ended()-backlog); n <= run.Ended() && run.Baseline.Verdict != nil; n++ {
 		heartbeat.Show(run, journal.Event{N: run.Decided(n).N, Verdict: run.Decided(n).Verdict})
 	}
 	heartbeat.Show(run, journal.Event{})

@@ -34,16 +34,20 @@ type place struct {
 
 // Record returns all of a lane's evidence on a set so far.
 func (l *Ledger) Record(set string, lane int) *verdict.Record {
-	return l.upTo(len(l.State.Samples), place{set, lane})
+	l.Follow()
+	return l.record(place{set, lane})
 }
 
-func (l *Ledger) upTo(end int, p place) *verdict.Record {
-	for ; l.read < end; l.read++ {
-		if s := l.State.Samples[l.read]; s.Evidence() {
+// Follow takes in the new samples, as it must before the State forgets them.
+func (l *Ledger) Follow() { l.readTo(len(l.State.Samples)) }
+
+func (l *Ledger) readTo(end int) {
+	gone := l.State.Forgotten.Samples
+	for l.read = max(l.read, gone); l.read < gone+end; l.read++ {
+		if s := l.State.Samples[l.read-gone]; s.Evidence() {
 			l.record(place{s.Set, s.Lane}).Add(verdict.Sample{Version: s.Files, Seed: s.Seed, Value: l.Flip(*s.Value), AfterBreak: s.AfterBreak})
 		}
 	}
-	return l.record(p)
 }
 
 func (l *Ledger) record(p place) *verdict.Record {
@@ -134,7 +138,8 @@ func Recompute(s *journal.State, c *contract.Contract, it *journal.Iteration) (v
 		v := l.recomputeCases(it).Verdict
 		return v, v.Outcome != verdict.Undecided
 	}
-	r := l.upTo(slices.Index(s.Samples, a.Samples[len(a.Samples)-1])+1, place{journal.Verify, a.Lane})
+	l.readTo(slices.Index(s.Samples, a.Samples[len(a.Samples)-1]) + 1)
+	r := l.record(place{journal.Verify, a.Lane})
 	v := r.Judge(l.Rule(), Contest(r, it, a, a.Samples))
 	return v, v.Outcome != verdict.Undecided
 }

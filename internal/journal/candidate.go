@@ -161,15 +161,17 @@ func (s *State) close(it *Iteration) error {
 	// A new slice, since a caller may be ranging over the old one.
 	s.open = slices.DeleteFunc(slices.Clone(s.open), func(other *Iteration) bool { return other == it })
 	s.done = append(s.done, it)
-	it.Order = len(s.done)
+	it.Order = s.Ended()
 	for _, a := range it.Attempts {
 		if _, seen := s.Tried[a.Version.Files]; !seen && a.Measured() {
 			s.Tried[a.Version.Files] = it.N
 		}
 	}
 	s.Tally[v.Outcome()]++
+	s.sinceKeep = s.sinceKeep.Plus(it.Spend)
 	if s.Misses++; v.Status == Keep {
 		s.Kept, s.Misses, s.pivots, s.Target, s.TargetSamples = append(s.Kept, it), 0, 0, nil, nil
+		it.WithMisses, s.sinceKeep = s.sinceKeep, Sum{}
 	}
 	if v.Reason == Better {
 		s.anchor = it.Judged

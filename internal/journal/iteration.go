@@ -27,6 +27,8 @@ type Iteration struct {
 	Misses   int  // as they stood when it began
 	Pivots   bool // it is the one to change direction
 	Children int  // iterations that build on it
+
+	WithMisses Sum // for a keep, its Spend and that of the iterations since the keep before
 }
 
 // An Attempt is one candidate and what is known of it.

@@ -71,7 +71,7 @@ func (l *Lane) place(s *Sample) {
 // Contesting returns the iteration that was last measured on the lane, if that is not yet decided.
 func (s *State) Contesting(lane int) *Iteration {
 	l := s.Lane(lane)
-	if it := s.Iteration(l.N); l.N > 0 && it.Verdict == nil && l.Latest.Setback == nil && l.Latest.Lane == lane {
+	if it := s.Iteration(l.N); l.N > 0 && it != nil && it.Verdict == nil && l.Latest.Setback == nil && l.Latest.Lane == lane {
 		return it
 	}
 	return nil

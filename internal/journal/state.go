@@ -19,9 +19,9 @@ type State struct {
 	Elapsed float64
 
 	Baseline   *Iteration
-	Iterations []*Iteration // from 1
+	Iterations []*Iteration // from 1; nil where forgotten
 	Kept       []*Iteration
-	Samples    []*Sample      // all of them, in order
+	Samples    []*Sample      // in order
 	Levels     []*Sample      // those that are ForLane
 	Tried      map[string]int // the iteration that first measured each Files tree
 	Tally      map[string]int // iterations by Outcome
@@ -34,6 +34,7 @@ type State struct {
 	Doing      *Step
 	Inquiry    Tally
 	Wait       *Wait // until the next event
+	Forgotten  Forgotten
 
 	Target        *Target // of the incumbent; nil until that is known
 	TargetSamples []*Sample
@@ -48,6 +49,7 @@ type State struct {
 	AgentFailures int      // in a row
 	AgentFailure  *Attempt // the latest
 	pivots        int      // since the last keep
+	sinceKeep     Sum      // what those iterations cost
 	told          int      // iterations that were done when an error last interrupted the run
 
 	ToUndo *Iteration // a try that was not kept, and may still be in the checkout
@@ -146,7 +148,7 @@ func (s *State) target(t *Target) {
 func (s *State) pause(p *Pause) {
 	s.Pause = p
 	if p.Error != "" {
-		s.AgentFailures, s.told = 0, len(s.done) // the user has been told, and may have mended it
+		s.AgentFailures, s.told = 0, s.Ended() // the user has been told, and may have mended it
 	}
 	for _, l := range s.lanes {
 		for _, it := range l.Failures {
@@ -182,18 +184,21 @@ func (s *State) Iteration(n int) *Iteration {
 // Open returns the iterations that have begun and have no verdict, oldest first.
 func (s *State) Open() []*Iteration { return s.open }
 
-// Done returns the iterations that have a verdict, in the order that they got it.
+// Done returns the iterations that have a verdict, in the order that they got it; after Forget, the latest of them.
 func (s *State) Done() []*Iteration { return s.done }
 
+// Ended counts the iterations that have a verdict.
+func (s *State) Ended() int { return s.Forgotten.Done + len(s.done) }
+
 // SinceError returns those of Done that came after the last error that interrupted the run.
-func (s *State) SinceError() []*Iteration { return s.done[s.told:] }
+func (s *State) SinceError() []*Iteration { return s.done[max(0, s.told-s.Forgotten.Done):] }
 
 // Decided returns the baseline for 0, and otherwise the iteration that was the ith to get its verdict.
 func (s *State) Decided(i int) *Iteration {
 	if i == 0 {
 		return s.Baseline
 	}
-	return s.done[i-1]
+	return s.done[i-1-s.Forgotten.Done]
 }
 
 // Best returns the incumbent: the latest keep, else the baseline.

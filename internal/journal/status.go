@@ -106,7 +106,7 @@ func (s *State) RunState(held bool) string {
 	return Interrupted
 }
 
-// Status describes the run, given whether a process holds it.
+// Status describes a run that is Whole, given whether a process holds it.
 func (s *State) Status(held bool) Status {
 	status := Status{
 		Run: s.Start.Run, Dir: s.Dir, Branch: Branch(s.Start.Run), State: s.RunState(held), Sandbox: s.Sandbox(),

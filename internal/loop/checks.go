@@ -75,7 +75,7 @@ func (l *Loop) ignore(a *journal.Attempt) error {
 
 // recallIgnored finds them again when a run resumes.
 func (l *Loop) recallIgnored() (err error) {
-	for _, it := range append([]*journal.Iteration{l.state.Baseline}, l.state.Iterations...) {
+	for _, it := range slices.Concat([]*journal.Iteration{l.state.Baseline}, l.state.Done(), l.state.Open()) {
 		for _, a := range it.Attempts {
 			err = cmp.Or(err, l.ignore(a))
 		}

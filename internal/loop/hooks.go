@@ -54,7 +54,11 @@ func (l *Loop) hook(ctx context.Context, name, line string, n int) (stdout, fail
 	if err != nil {
 		return "", "", err
 	}
-	status, err := json.Marshal(l.state.Status(true))
+	whole, err := l.state.Whole()
+	if err != nil {
+		return "", "", err
+	}
+	status, err := json.Marshal(whole.Status(true))
 	if err != nil {
 		return "", "", err
 	}

@@ -134,22 +134,6 @@ func (l *Loop) conclude(it *journal.Iteration, a *journal.Attempt, v journal.Ver
 	return err
 }
 
-// tidy keeps a long run from filling the user's repository with refs and loose objects. The latest iterations keep their refs.
-func (l *Loop) tidy() {
-	const every = 500
-	done := len(l.state.Done())
-	if done%every != 0 {
-		return
-	}
-	err := l.project.Tidy(l.state.Start.Run, func(n int) bool {
-		it := l.state.Iteration(n)
-		return it != nil && it.Verdict != nil && it.Order <= done-every/5
-	})
-	if err != nil {
-		l.warnf("tidy the run's refs: %v", err)
-	}
-}
-
 func (l *Loop) keepMessage(it *journal.Iteration, a *journal.Attempt, v journal.Verdict) string {
 	hypothesis := it.HypothesisOf(a)
 	message := text.Head(hypothesis, 72)

@@ -133,8 +133,8 @@ func (l *Loop) oneLine(said string, size int) string {
 
 // updateTrials returns the agent's earlier answers with how they did, and then those in flight.
 func (l *Loop) updateTrials() []agent.Trial {
-	for done := l.state.Done(); l.trialled < len(done); l.trialled++ {
-		it := done[l.trialled]
+	for ; l.trialled < l.state.Ended(); l.trialled++ {
+		it := l.state.Decided(l.trialled + 1)
 		if it.Judged == nil || it.Judged.Answer == nil {
 			continue
 		}

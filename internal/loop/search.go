@@ -111,7 +111,7 @@ func (l *Loop) proposed() *journal.Iteration {
 
 func (l *Loop) iterationsLeft() bool {
 	limit := l.contract.Limits.Iterations
-	return limit == contract.Unlimited || len(l.state.Done())+len(l.flying) < l.state.LastIteration(limit)
+	return limit == contract.Unlimited || l.state.Ended()+len(l.flying) < l.state.LastIteration(limit)
 }
 
 // affordsAnother keeps many agents from sharing the last of the money, and all running out half way.

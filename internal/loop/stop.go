@@ -20,7 +20,7 @@ func Exhausted(s *journal.State, limits contract.Limits) string {
 	switch {
 	case s.AtTarget() && !s.PastTarget:
 		return journal.StopTarget
-	case limits.Iterations != contract.Unlimited && len(s.Done()) >= s.LastIteration(limits.Iterations):
+	case limits.Iterations != contract.Unlimited && s.Ended() >= s.LastIteration(limits.Iterations):
 		return journal.StopIterations
 	case limits.Stall != contract.Unlimited && s.Misses >= limits.Stall:
 		return journal.StopStalled

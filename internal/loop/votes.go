@@ -102,7 +102,7 @@ func (l byVote) contest(ctx context.Context, it *journal.Iteration, a *journal.A
 func (l byVote) claim(ctx context.Context) (journal.Finish, error) {
 	l.budget.HoldBack(budget.Caps{})
 	s, began := l.state, time.Now()
-	t, err := l.poll(ctx, fmt.Sprint("claim-", len(s.Done())), s.Baseline, s.Best().Version(), s.Start.Base)
+	t, err := l.poll(ctx, fmt.Sprint("claim-", s.Ended()), s.Baseline, s.Best().Version(), s.Start.Base)
 	switch {
 	case errors.Is(err, budget.ErrSpent):
 		return journal.Finish{Failure: "the budget did not last for the closing vote; `run --continue` with a higher cap holds one"}, nil
@@ -123,7 +123,7 @@ func (l byVote) claim(ctx context.Context) (journal.Finish, error) {
 // keepForClaim keeps from the search twice what a vote has cost so far, once there is a result to vote on.
 func (l byVote) keepForClaim() {
 	if cost := l.state.Spending.ByRole[journal.Judge]; cost != nil && len(l.state.Kept) > 0 {
-		votes := cmp.Or(len(l.state.Samples), 1)
+		votes := cmp.Or(l.state.Forgotten.Samples+len(l.state.Samples), 1)
 		l.budget.HoldBack(budget.Caps{USD: 2 * cost.USD() / float64(votes), Tokens: 2 * cost.Tokens() / votes})
 	}
 }

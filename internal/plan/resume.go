@@ -75,7 +75,7 @@ func renew(terms *journal.Terms, was, now contract.Limits, earlier *journal.Stat
 	if earlier.Finish == nil {
 		return
 	}
-	if done := len(earlier.Done()); now.Iterations != contract.Unlimited && done >= terms.FromIteration+now.Iterations {
+	if done := earlier.Ended(); now.Iterations != contract.Unlimited && done >= terms.FromIteration+now.Iterations {
 		terms.FromIteration = done
 	}
 	if now.Time > 0 && earlier.Elapsed >= terms.FromElapsed+now.Time.Seconds() {

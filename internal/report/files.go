@@ -33,6 +33,8 @@ type Files struct {
 // Update follows an event. An iteration adds a row, so its cost does not grow with the run.
 func (f *Files) Update(r Run, e journal.Event) (err error) {
 	switch {
+	case (e.Finish != nil || e.Pause != nil) && f.current && r.Forgotten.Done > 0: // the rows are there, and no longer at hand
+		err = r.writeReports()
 	case e.Finish != nil, e.Pause != nil, e.Terms != nil, e.Step != nil && e.Step.Tally != nil, e.Verdict != nil && !f.current:
 		err = r.writeTexts()
 	case e.Verdict != nil:
@@ -70,19 +72,29 @@ func (r Run) Stale() bool {
 }
 
 // WriteFiles writes all the files that are derived from the journal anew.
-func (r Run) WriteFiles() error {
+func (r Run) WriteFiles() (err error) {
+	if r.State, err = r.Whole(); err != nil {
+		return err
+	}
 	if r.Terms.HasSteps() {
 		return r.writeTexts()
 	}
 	return errors.Join(r.writeTexts(), r.picture(&Plotter{}).write())
 }
 
-func (r Run) writeTexts() error {
+func (r Run) writeTexts() (err error) {
+	if r.State, err = r.Whole(); err != nil {
+		return err
+	}
+	if err := renameio.WriteFile(filepath.Join(r.Dir, tsvFile), r.tsv(), 0o666); err != nil {
+		return err
+	}
+	return r.writeReports()
+}
+
+func (r Run) writeReports() error {
 	handoff, err := json.MarshalIndent(r.Handoff(), "", "  ")
-	err = errors.Join(err,
-		renameio.WriteFile(filepath.Join(r.Dir, tsvFile), r.tsv(), 0o666),
-		renameio.WriteFile(filepath.Join(r.Dir, markdownFile), []byte(r.Markdown()), 0o666))
-	if err != nil {
+	if err = errors.Join(err, renameio.WriteFile(filepath.Join(r.Dir, markdownFile), []byte(r.Markdown()), 0o666)); err != nil {
 		return err
 	}
 	return renameio.WriteFile(r.HandoffFile(), append(handoff, '\n'), 0o666)

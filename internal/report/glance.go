@@ -116,7 +116,7 @@ func (r Run) gauges() (all []Gauge) {
 		}
 		add(journal.StopTarget, "Target", text.Number(best)+" against "+r.Targets(), share)
 	}
-	if done := len(r.Done()); r.limit() != contract.Unlimited && !r.Terms.HasSteps() {
+	if done := r.Ended(); r.limit() != contract.Unlimited && !r.Terms.HasSteps() {
 		add(journal.StopIterations, "Iterations", fmt.Sprintf("%d of %d", done, r.limit()), float64(done)/float64(max(1, r.limit())))
 	}
 	if play := r.Terms.Play; play != nil && play.InRounds && limits.Iterations > 0 {

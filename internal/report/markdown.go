@@ -131,7 +131,7 @@ func (r Run) kept(b *strings.Builder, commits bool) {
 	if commits {
 		header = " | Why | Commit |\n|--:|---|---|---|---|"
 	}
-	table(b, r.Kept, "| Iteration | Hypothesis | "+text.Markdown(r.metric())+header, func(it *journal.Iteration) string {
+	table(b, r.Kept, len(r.Kept), "| Iteration | Hypothesis | "+text.Markdown(r.metric())+header, func(it *journal.Iteration) string {
 		v := it.Verdict
 		why := v.Reason + ", " + r.samples(v.Samples)
 		if v.Detail != "" {
@@ -152,7 +152,7 @@ func (r Run) notKept(b *strings.Builder) {
 	}
 	fmt.Fprintf(b, "\n## Not kept\n\nOf %s.\n\n<details><summary>Each of them</summary>\n\n", r.tried())
 	defer b.WriteString("\n</details>\n")
-	table(b, others, "| Iteration | Hypothesis | "+text.Markdown(r.metric())+" | Why not |\n|--:|---|--:|---|", func(it *journal.Iteration) string {
+	table(b, others, r.Ended()-len(r.Kept), "| Iteration | Hypothesis | "+text.Markdown(r.metric())+" | Why not |\n|--:|---|--:|---|", func(it *journal.Iteration) string {
 		v := it.Verdict
 		value, why := "", v.Outcome()
 		if v.Value != nil {
@@ -165,10 +165,10 @@ func (r Run) notKept(b *strings.Builder) {
 	})
 }
 
-func table(b *strings.Builder, iterations []*journal.Iteration, header string, row func(*journal.Iteration) string) {
-	if cut := len(iterations) - mostListed; cut > 0 {
-		fmt.Fprintf(b, "The latest %d are listed; %s has the other %d.\n\n", mostListed, tsvFile, cut)
-		iterations = iterations[cut:]
+// table lists the latest of so many iterations.
+func table(b *strings.Builder, iterations []*journal.Iteration, of int, header string, row func(*journal.Iteration) string) {
+	if iterations = iterations[max(0, len(iterations)-mostListed):]; len(iterations) < of {
+		fmt.Fprintf(b, "The latest %d are listed; %s has the other %d.\n\n", len(iterations), tsvFile, of-len(iterations))
 	}
 	fmt.Fprintln(b, header)
 	for _, it := range iterations {

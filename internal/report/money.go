@@ -59,7 +59,7 @@ func (r Run) outlay() string {
 	if !r.paid() || r.limit() == contract.Unlimited || r.Stop != nil || r.Terms.Compare != nil || r.Terms.HasSteps() {
 		return r.Spent()
 	}
-	left := plan.MostCalls(r.Contract, r.Start.Suite, max(0, r.limit()-len(r.Done())))
+	left := plan.MostCalls(r.Contract, r.Start.Suite, max(0, r.limit()-r.Ended()))
 	for _, it := range r.Open() {
 		for _, a := range it.Attempts {
 			left = max(0, left-1-len(a.Scores)*(len(r.Contract.Roles())-1))
@@ -109,14 +109,8 @@ func (r Run) costs(b *strings.Builder) {
 	if len(r.Kept) == 0 {
 		return
 	}
-	withMisses, since := map[int]journal.Sum{}, journal.Sum{}
-	for _, it := range r.Done() {
-		if since = since.Plus(it.Spend); it.Verdict.Status == journal.Keep {
-			withMisses[it.N], since = since, journal.Sum{}
-		}
-	}
 	b.WriteString("\n")
-	table(b, r.Kept, "| Kept change | Its own cost | With the misses before it |\n|--:|--:|--:|", func(it *journal.Iteration) string {
-		return fmt.Sprintf("| %d | %s | %s |", it.N, text.Markdown(amount(it.Spend)), text.Markdown(amount(withMisses[it.N])))
+	table(b, r.Kept, len(r.Kept), "| Kept change | Its own cost | With the misses before it |\n|--:|--:|--:|", func(it *journal.Iteration) string {
+		return fmt.Sprintf("| %d | %s | %s |", it.N, text.Markdown(amount(it.Spend)), text.Markdown(amount(it.WithMisses)))
 	})
 }

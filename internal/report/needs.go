@@ -8,7 +8,7 @@ import (
 
 // need says what a run that got nowhere is missing, going by how most of its iterations ended.
 func (r Run) need() string {
-	if r.Finish == nil || r.Stop.Reason != journal.StopStalled && (len(r.Kept) > 0 || len(r.Done()) == 0) {
+	if r.Finish == nil || r.Stop.Reason != journal.StopStalled && (len(r.Kept) > 0 || r.Ended() == 0) {
 		return ""
 	}
 	commonest := ""

@@ -29,7 +29,7 @@ func (p *Plotter) Data(r Run) (d chart.Data) {
 	if r.Baseline.Verdict == nil {
 		return d
 	}
-	for n := len(p.points); n <= len(r.Done()); n++ {
+	for n := len(p.points); n <= r.Ended(); n++ {
 		it := r.Decided(n)
 		p.points = append(p.points, chart.Point{N: n, Ahead: it.N - n, Value: it.Verdict.Value, Kept: n == 0 || it.Verdict.Status == journal.Keep})
 	}

@@ -37,7 +37,7 @@ func (r Run) pulse() pulse {
 	if limit := r.Contract.Limits.Time; limit > 0 {
 		p.deadline = after(r.Terms.FromElapsed + limit.Seconds() - r.Elapsed)
 	}
-	if done := len(r.Done()); done > 0 && r.limit() != contract.Unlimited && !r.Terms.Manual {
+	if done := r.Ended(); done > 0 && r.limit() != contract.Unlimited && !r.Terms.Manual {
 		if end := after(r.Elapsed / float64(done) * float64(r.limit()-done)); p.deadline.IsZero() || end.Before(p.deadline) {
 			p.deadline, p.estimate = end, true
 		}
@@ -46,7 +46,7 @@ func (r Run) pulse() pulse {
 }
 
 func (r Run) phase() string {
-	iteration := "iteration " + r.ordinal(len(r.Done())+1) + " · "
+	iteration := "iteration " + r.ordinal(r.Ended()+1) + " · "
 	if r.Terms.HasSteps() {
 		iteration = ""
 	}
@@ -68,7 +68,7 @@ func (r Run) phase() string {
 	case r.spent():
 		return "all iterations are done"
 	case len(r.Open()) > 1:
-		return r.ordinal(len(r.Done())) + " done · " + r.inFlight()
+		return r.ordinal(r.Ended()) + " done · " + r.inFlight()
 	case len(r.Open()) == 1:
 		return "iteration " + r.ordinal(r.Open()[0].N) + " · " + r.doing(r.Open()[0])
 	}

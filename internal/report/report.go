@@ -57,7 +57,7 @@ func (r Run) set(name string) string {
 // limit is the last iteration, or contract.Unlimited.
 func (r Run) limit() int { return r.LastIteration(r.Contract.Limits.Iterations) }
 
-func (r Run) spent() bool { return r.limit() != contract.Unlimited && len(r.Done()) >= r.limit() }
+func (r Run) spent() bool { return r.limit() != contract.Unlimited && r.Ended() >= r.limit() }
 
 func (r Run) ordinal(n int) string {
 	if r.limit() == contract.Unlimited {
@@ -111,10 +111,10 @@ func (r Run) Gist() string {
 
 // tried counts the iterations by their outcomes, "" if there are none.
 func (r Run) tried() string {
-	if len(r.Done()) == 0 {
+	if r.Ended() == 0 {
 		return ""
 	}
-	return text.Count(len(r.Done()), "iteration") + ": " + r.Totals()
+	return text.Count(r.Ended(), "iteration") + ": " + r.Totals()
 }
 
 // Cautions are what a person should look into before believing the result.

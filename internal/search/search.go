@@ -123,7 +123,7 @@ func related(s *journal.State, a, b *journal.Iteration) bool {
 	if a.N < b.N {
 		a, b = b, a
 	}
-	for a.N > b.N && len(a.Begin.Parents) > 0 {
+	for a != nil && a.N > b.N && len(a.Begin.Parents) > 0 {
 		a = s.Iteration(a.Begin.Parents[0])
 	}
 	return a == b

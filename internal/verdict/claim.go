@@ -63,7 +63,7 @@ func (r *Record) Claim(rule Rule, baseline, result string, since int) Verdict {
 func (r *Record) pairs(baseline, result string, since int) (gains, results []point) {
 	for _, p := range r.recent(result, since) {
 		q, ok := r.bySeed[Request{baseline, p.seed}]
-		if ok && q.at >= since && !r.samples[max(p.at, q.at)].AfterBreak {
+		if ok && q.at >= since && !r.sampleAt(max(p.at, q.at)).AfterBreak {
 			gains, results = append(gains, point{value: p.value - q.value}), append(results, p)
 		}
 	}

@@ -117,6 +117,6 @@ func (m *comparison) rivalInDoubt() bool {
 	}
 	// Two poor results running may be the machine's doing. So may one, if it has been unsteady before.
 	suspect := suspectAt * m.spread.sigma
-	afterLoser := m.since-1 > at && r.samples[m.since-1].Value < m.level-suspect
+	afterLoser := m.since-1 > at && r.sampleAt(m.since-1).Value < m.level-suspect
 	return m.gain < -suspect && (afterLoser || m.spread.wild > 0)
 }

@@ -1,6 +1,9 @@
 package verdict
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestACandidateUnlikeTheRest(t *testing.T) {
 	wantRate(t, "five times the noise passes for a gain", 0, 13, func(seed int) bool {
@@ -73,4 +76,17 @@ func TestQuickDoesNotHurryATarget(t *testing.T) {
 	wantRate(t, "a tenth of a sigma short counts as there", 0, 2, func(seed int) bool {
 		return newLab(t, Rule{Certainty: Quick}, 100, gaussian(seed)).after(10).reached(100.1, false).Outcome == Yes
 	})
+}
+
+func TestAnIncumbentThatWasLastMeasuredLongAgoIsMeasuredAnew(t *testing.T) {
+	var r Record
+	for i := range 3 * recordMemory {
+		r.Add(Sample{Version: fmt.Sprint(i), Value: float64(-i)})
+	}
+	if held := max(len(r.samples), len(r.byVersion), len(r.bySeed)); held != recordMemory || r.Len() != 3*recordMemory {
+		t.Errorf("it holds %d of %d samples", held, r.Len())
+	}
+	if v := r.Judge(Rule{}, Contest{Incumbent: "0", Candidate: "new", Since: r.Len()}); v.Next.Version != "0" {
+		t.Errorf("it asks for %+v", v.Next)
+	}
 }

@@ -12,19 +12,21 @@ type Sample struct {
 
 // Questions look back only so far. That bounds their cost, and lets old noise be forgotten.
 const (
-	sampleMemory = 40 // samples of one version
-	repeatMemory = 96 // repeats, over all versions
-	twinSearch   = 16 // samples searched for a version measured on the same two seeds
+	sampleMemory = 40   // samples of one version
+	repeatMemory = 96   // repeats, over all versions
+	twinSearch   = 16   // samples searched for a version measured on the same two seeds
+	recordMemory = 1000 // samples of all versions; one that has none among them is measured anew
 )
 
 // equalBeforeStep is how many repeats must have agreed for one lasting change to be a step, and not noise.
 const equalBeforeStep = 7
 
-// A Record holds all of a run's samples in order. The zero value is ready to use.
+// A Record holds a run's latest samples in order. The zero value is ready to use.
 type Record struct {
 	Pool *Pool // optional
 
 	samples   []Sample
+	dropped   int // from before those
 	byVersion map[string][]point
 	bySeed    map[Request]point
 	nextSeed  int // no version has had this seed, or a later one
@@ -54,7 +56,9 @@ type repeat struct{ change, level float64 }
 type twin struct{ a, b float64 }
 
 // Len is the number of samples added.
-func (r *Record) Len() int { return len(r.samples) }
+func (r *Record) Len() int { return r.dropped + len(r.samples) }
+
+func (r *Record) sampleAt(position int) Sample { return r.samples[position-r.dropped] }
 
 // Add appends a sample.
 func (r *Record) Add(s Sample) {
@@ -73,6 +77,20 @@ func (r *Record) Add(s Sample) {
 	r.byVersion[s.Version] = append(r.byVersion[s.Version], p)
 	r.bySeed[Request{s.Version, s.Seed}] = p
 	r.nextSeed = max(r.nextSeed, s.Seed+1)
+	if len(r.samples) > recordMemory {
+		r.dropOldest()
+	}
+}
+
+func (r *Record) dropOldest() {
+	s := r.samples[0]
+	if r.byVersion[s.Version] = r.byVersion[s.Version][1:]; len(r.byVersion[s.Version]) == 0 {
+		delete(r.byVersion, s.Version)
+	}
+	if request := (Request{s.Version, s.Seed}); r.bySeed[request].at == r.dropped {
+		delete(r.bySeed, request)
+	}
+	r.samples, r.dropped = r.samples[1:], r.dropped+1
 }
 
 // noticeStep treats it as a break when an exact metric has moved once and now repeats its

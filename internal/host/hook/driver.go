@@ -84,7 +84,7 @@ func (e Event) goOn() (*Reply, error) {
 	if d == nil {
 		return nil, forget(e.Session)
 	}
-	r, next := d.run, len(d.run.Done())+1
+	r, next := d.run, d.run.Ended()+1
 	if d.UrgedAt == next || loop.Exhausted(r.State, r.contract.Limits) != "" || journal.InboxOf(r.Dir).StopRequested() {
 		return nil, nil
 	}
@@ -105,5 +105,5 @@ func (e Event) remind() *Reply {
 	}
 	return &Reply{Detail: &detail{Event: e.Name, Context: text.Line(fmt.Sprintf(
 		"You are driving an autoresearch run, with %s done. `%s` has its whole history, and says what to do next. Do not begin a new run.",
-		text.Count(len(d.run.Done()), "iteration"), d.run.command("brief")))}}
+		text.Count(d.run.Ended(), "iteration"), d.run.command("brief")))}}
 }

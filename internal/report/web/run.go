@@ -56,7 +56,7 @@ func (r *run) lines() int {
 	} else if r.Baseline.Verdict == nil {
 		return 0
 	}
-	return len(r.Done()) + 1
+	return r.Ended() + 1
 }
 
 func (r *run) line(n int) report.Line {
