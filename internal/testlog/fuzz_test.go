@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +49,20 @@ func FuzzJUnitTakesAnyBytes(f *testing.F) {
 		r := read(`<testsuite><testcase name="a"><failure>` + printed + `</failure></testcase><testcase name="b"/></testsuite>`)
 		if got := fmt.Sprint(r.Failed, r.Passed, r.Broken); got != "map[a:1] map[b:1] []" {
 			t.Errorf("got %s", got)
+		}
+	})
+}
+
+// The parser agrees with the pattern that it stands for.
+func FuzzTAPLine(f *testing.F) {
+	for _, line := range []string{"ok", "okay", "not ok 12", `ok 1 - a \# b \\# SKIP # c`, "ok 1a-b", `ok - - \`} {
+		f.Add(line)
+	}
+	pattern := regexp.MustCompile(`(?s)^(not )?ok\b *(\d*) *-?((?:\\.|[^#])*)(?:# *(.*))?$`)
+	f.Fuzz(func(t *testing.T, line string) {
+		got, ok := parsePoint(line)
+		if m := pattern.FindStringSubmatch(line); ok != (m != nil) || ok && got != (tapPoint{m[1] != "", m[2], strings.TrimSpace(m[3]), m[4]}) {
+			t.Errorf("%q is read as %+v, %v", line, got, ok)
 		}
 	})
 }

@@ -2,17 +2,22 @@ package testlog
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"autoresearch/internal/text"
 )
 
-var junitStart = regexp.MustCompile(`^[ \t]*<(\?xml|testsuites?\b)`)
+// startsJUnit reports whether the next line may begin a report.
+func startsJUnit(source *bufio.Reader) bool {
+	start, _ := source.Peek(maxIndent) // it is shorter at the end
+	start = bytes.TrimLeft(start, " \t")
+	return bytes.HasPrefix(start, []byte("<?xml")) || bytes.HasPrefix(start, []byte("<testsuite"))
+}
 
 // readJUnit reads one document. Damage ends it, and the tests after that count as gone.
 func (r *Results) readJUnit(source *bufio.Reader) {

@@ -1,7 +1,6 @@
 package testlog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,8 +30,33 @@ type tapFailure struct {
 	process       bool // node's stand-in for a file whose process failed
 }
 
-// A description ends at a # that is not escaped, after which may come SKIP, TODO or a time.
-var tapLine = regexp.MustCompile(`^(not )?ok\b\s*(\d*)\s*(?:-\s*)?((?:\\.|[^#])*)(?:#\s*(.*))?$`)
+// A tapPoint is a line such as "not ok 2 - name # TODO".
+type tapPoint struct {
+	failed                         bool
+	number, description, directive string
+}
+
+// parsePoint uses no regexp, which would take most of the time for a long log.
+func parsePoint(line string) (p tapPoint, ok bool) {
+	line, p.failed = strings.CutPrefix(line, "not ")
+	if line, ok = strings.CutPrefix(line, "ok"); !ok || line != "" && inWord(line[0]) {
+		return p, false
+	}
+	line = strings.TrimLeft(line, " ")
+	rest := strings.TrimLeft(line, "0123456789")
+	p.number, rest = line[:len(line)-len(rest)], strings.TrimPrefix(strings.TrimLeft(rest, " "), "-")
+	// A description ends at a # that is not escaped, after which may come SKIP, TODO or a time.
+	for i := 0; i < len(rest); i++ {
+		switch rest[i] {
+		case '\\':
+			i++
+		case '#':
+			rest, p.directive = rest[:i], strings.TrimLeft(rest[i+1:], " ")
+		}
+	}
+	p.description = strings.TrimSpace(rest)
+	return p, true
+}
 
 func (t *tapReader) read(raw string) {
 	line := strings.TrimSpace(raw)
@@ -65,8 +89,8 @@ func (t *tapReader) read(raw string) {
 	case strings.HasPrefix(line, "Bail out!"):
 		t.broke("TAP", line)
 	case !strings.Contains(line, "\t"): // "ok  \tpackage\t0.1s" is Go's summary
-		if m := tapLine.FindStringSubmatch(line); m != nil {
-			t.point(m, indent)
+		if p, ok := parsePoint(line); ok {
+			t.point(p, indent)
 		}
 	}
 }
@@ -80,23 +104,23 @@ func (t *tapReader) close(indent int) (childFailed bool) {
 	return childFailed
 }
 
-func (t *tapReader) point(m []string, indent int) {
+func (t *tapReader) point(p tapPoint, indent int) {
 	t.settle()
 	parent, printed := t.close(indent), string(t.comments)
 	t.comments = nil
-	if directive := strings.ToUpper(m[4]); strings.HasPrefix(directive, "SKIP") || strings.HasPrefix(directive, "TODO") {
+	if directive := strings.ToUpper(p.directive); strings.HasPrefix(directive, "SKIP") || strings.HasPrefix(directive, "TODO") {
 		return
 	}
-	name := t.relative(strings.TrimSpace(m[3])) // numbers shift as tests are added, so they are a last resort
+	name := t.relative(p.description) // numbers shift as tests are added, so they are a last resort
 	if name == "" {
-		name = "test " + m[2]
+		name = "test " + p.number
 	}
 	var parents strings.Builder
 	for _, s := range t.open {
 		parents.WriteString(s.name + " > ")
 	}
 	name = parents.String() + name
-	if m[1] == "" {
+	if !p.failed {
 		t.pass(name)
 		return
 	}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -101,12 +100,31 @@ func Relative(root, s string) string {
 	if root = strings.TrimRight(root, "/"); root == "" {
 		return s
 	}
-	s = strings.ReplaceAll(s, "file://"+(&url.URL{Path: root}).EscapedPath()+"/", "")
-	if !strings.Contains(s, root+"/") {
+	if strings.Contains(s, "file://") {
+		s = strings.ReplaceAll(s, "file://"+(&url.URL{Path: root}).EscapedPath()+"/", "")
+	}
+	if !strings.Contains(s, root) {
 		return s
 	}
-	// The same letters may also stand in the middle of another path.
-	return regexp.MustCompile(`(^|[^\w./-])`+regexp.QuoteMeta(strings.ToValidUTF8(root, "\uFFFD"))+`/`).ReplaceAllString(s, "$1")
+	var b strings.Builder
+	inPath := false // the same letters may also stand in the middle of another path
+	for part := range strings.SplitAfterSeq(s, root+"/") {
+		before, found := strings.CutSuffix(part, root+"/")
+		if before != "" {
+			last := before[len(before)-1]
+			inPath = inWord(last) || last == '.' || last == '/' || last == '-'
+		}
+		if found && !inPath {
+			part = before
+		}
+		b.WriteString(part)
+		inPath = true
+	}
+	return b.String()
+}
+
+func inWord(b byte) bool {
+	return b == '_' || '0' <= b && b <= '9' || 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z'
 }
 
 // An excerpt is the start of some output. It has room for the paths that will be shortened.
@@ -143,7 +161,7 @@ func (r *Results) Read(input io.Reader) {
 	defer cargo.end()
 	for {
 		quoting := tap.inYAML || cargo.quoted != ""
-		if start, _ := lines.Peek(maxIndent); !quoting && junitStart.Match(start) {
+		if !quoting && startsJUnit(lines) {
 			r.readJUnit(lines)
 			continue
 		}

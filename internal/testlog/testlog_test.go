@@ -71,3 +71,10 @@ func TestNamesAreUTF8(t *testing.T) {
 		}
 	}
 }
+
+func TestRelative(t *testing.T) {
+	const s = "/my p/a (/my p/b:1) file:///my%20p/c /tmp/my p/d /my p/my p/e /my p//my p/f /my pq/g /my p"
+	if got := Relative("/my p/", s); got != "a (b:1) c /tmp/my p/d my p/e /my p/f /my pq/g /my p" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -28,6 +28,9 @@ func Plain(s string) string {
 
 // StripEscapes drops escape sequences. One that is never closed takes only the rest of its line.
 func StripEscapes(s string) string {
+	if !strings.ContainsRune(s, ansi.ESC) {
+		return s
+	}
 	var b strings.Builder
 	for line := range strings.Lines(s) {
 		content, ended := strings.CutSuffix(line, "\n")
