@@ -72,6 +72,7 @@ func Parse(overrides map[string]string) (Set, error) {
 		if err := vet(t, was); err != nil {
 			return s, err
 		}
+		meter(t)
 		s.own[name] = t
 	}
 	return s, nil

@@ -79,19 +79,7 @@ func (s Set) Part(role, part string, data any) (string, error) {
 	if err != nil && own {
 		err = fmt.Errorf("%s cannot be filled in: %s\nhint: mend it, and repeat the command; `autoresearch prompts %s` shows what there is to use", File(role), plain(err), role)
 	}
-	return string(b), err
-}
-
-// A brief takes a template's output, up to a limit that only a loop gone wrong reaches.
-type brief []byte
-
-func (b *brief) Write(p []byte) (int, error) {
-	const limit = 64 << 20
-	if len(*b)+len(p) > limit {
-		return 0, text.TooLarge("what it writes", limit)
-	}
-	*b = append(*b, p...)
-	return len(p), nil
+	return string(b.text), err
 }
 
 func plain(err error) string {

@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -101,5 +102,26 @@ func TestOneThatNeverEndsIsAnError(t *testing.T) {
 	}
 	if _, err := s.Render("refuter", claim); err == nil || !strings.Contains(err.Error(), "limit of 64 MiB") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestOneThatSpinsInSilenceIsAnError(t *testing.T) {
+	doubling := `{{define "0"}}{{$a := 1}}{{end}}{{template "60"}}`
+	for i := range 60 {
+		doubling += fmt.Sprintf(`{{define "%d"}}{{template "%d"}}{{template "%[2]d"}}{{end}}`, i+1, i)
+	}
+	for _, source := range []string{
+		"{{range 999999999999}}{{end}}",
+		"{{if false}}{{else}}{{range 9999}}{{range 9999}}{{range 9999}}{{end}}{{end}}{{end}}{{end}}",
+		`{{define "data"}}{{range 999999999999}}{{end}}{{end}}`,
+		doubling,
+	} {
+		s, err := Parse(map[string]string{"refuter": source + `{{template "original" .}}`})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := s.Render("refuter", claim); err == nil || !strings.Contains(err.Error(), "refuter.md cannot be filled in: it takes more than") {
+			t.Errorf("%.60s: got %v", source, err)
+		}
 	}
 }

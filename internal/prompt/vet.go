@@ -13,17 +13,13 @@ import (
 // vet finds what would otherwise show only once an agent has been paid: a part that does not exist, and a prompt without its task.
 func vet(t, was *template.Template) error {
 	var parts []string
-	var trees []*parse.Tree
 	for _, part := range t.Templates() {
-		if part.Tree != nil && part.ParseName == t.Name() {
-			trees = append(trees, part.Tree)
-		}
 		if !strings.Contains(part.Name(), ".md") {
 			parts = append(parts, part.Name())
 		}
 	}
 	slices.Sort(parts)
-	for _, tree := range trees {
+	for _, tree := range ownTrees(t) {
 		for _, n := range nodes(tree.Root) {
 			if call, ok := n.(*parse.TemplateNode); ok && t.Lookup(call.Name) == nil {
 				where, _ := tree.ErrorContext(call)
@@ -37,6 +33,16 @@ func vet(t, was *template.Template) error {
 			t.Name(), original, strings.TrimSuffix(was.Name(), ending))
 	}
 	return nil
+}
+
+// ownTrees are what an override's file defines. The rest it shares with the built-in prompts.
+func ownTrees(t *template.Template) (trees []*parse.Tree) {
+	for _, part := range t.Templates() {
+		if part.Tree != nil && part.ParseName == t.Name() {
+			trees = append(trees, part.Tree)
+		}
+	}
+	return trees
 }
 
 func usesData(t *template.Template) bool {

@@ -1,0 +1,48 @@
+package prompt
+
+import (
+	"fmt"
+	"text/template"
+	"text/template/parse"
+
+	"autoresearch/internal/text"
+)
+
+// Only a loop gone wrong reaches these.
+const (
+	maxBytes = 64 << 20
+	maxSteps = 1_000_000
+)
+
+// A brief takes a template's output. Each write is a step.
+type brief struct {
+	text  []byte
+	steps int
+}
+
+func (b *brief) Write(p []byte) (int, error) {
+	if b.steps++; b.steps > maxSteps {
+		return 0, fmt.Errorf("it takes more than %d steps, as an endless loop would", maxSteps)
+	}
+	if len(b.text)+len(p) > maxBytes {
+		return 0, text.TooLarge("what it writes", maxBytes)
+	}
+	b.text = append(b.text, p...)
+	return len(p), nil
+}
+
+// meter has an override write an empty text around each thing that it does, since only a write can stop a template.
+func meter(t *template.Template) {
+	step := &parse.TextNode{NodeType: parse.NodeText}
+	for _, tree := range ownTrees(t) {
+		for _, n := range nodes(tree.Root) {
+			if list, ok := n.(*parse.ListNode); ok {
+				metered := []parse.Node{step}
+				for _, n := range list.Nodes {
+					metered = append(metered, n, step)
+				}
+				list.Nodes = metered
+			}
+		}
+	}
+}
