@@ -20,7 +20,7 @@ import (
 const lessonsTitle = "# Lessons\n"
 
 // The file has a section for each run, below whatever the user writes at its top.
-var runHeading = regexp.MustCompile(`(?m)^## Run `)
+var runHeading = regexp.MustCompile(`(?m)^## Run \d{8}-\d{6}`)
 
 func lessonsFile(project string) string {
 	if journal.Shared(project) { // the usual name may be the other tool's
@@ -31,17 +31,22 @@ func lessonsFile(project string) string {
 
 // loadLessons returns the user's own notes, and the sections of all runs but one.
 func loadLessons(project, except string) (notes string, sections []string, err error) {
-	content, err := text.ReadFile(lessonsFile(project), 1<<20)
+	file := lessonsFile(project)
+	content, err := text.ReadFile(file, 1<<20)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", nil, err
 	}
-	parts := runHeading.Split(content, -1)
-	for _, part := range parts[1:] {
-		if !strings.HasPrefix(part, except) {
-			sections = append(sections, "## Run "+strings.TrimSpace(part)+"\n")
-		}
+	if err := contract.CheckText(file, content); err != nil { // to add to it would mix two encodings
+		return "", nil, err
 	}
-	return strings.TrimSpace(strings.TrimPrefix(parts[0], lessonsTitle)), sections, nil
+	for _, at := range slices.Backward(runHeading.FindAllStringIndex(content, -1)) {
+		if section := content[at[0]:]; !strings.HasPrefix(section, "## Run "+except+":") {
+			sections = append(sections, strings.TrimSpace(section)+"\n")
+		}
+		content = content[:at[0]]
+	}
+	slices.Reverse(sections)
+	return strings.TrimSpace(strings.TrimPrefix(content, lessonsTitle)), sections, nil
 }
 
 // Lessons returns the user's notes, and then as many of the latest other runs as fit.
@@ -107,7 +112,7 @@ func lessonsOf(o *journal.Outcome) (learned []string) {
 func lessons(s *journal.State) []string {
 	var worked, broke, failed []string
 	for _, it := range s.Done() {
-		v, idea := it.Verdict, text.Head(it.Hypothesis(), 140)
+		v, idea := it.Verdict, text.Clip(it.Hypothesis(), 140)
 		switch {
 		case v.Reason == journal.Passed:
 			failed = append(failed, "Passed, but showed no gain: "+idea)
