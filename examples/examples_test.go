@@ -2,6 +2,7 @@ package examples
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"autoresearch/internal/cases"
 	"autoresearch/internal/contract"
@@ -101,7 +103,7 @@ func TestTheSkillExamplesAreSound(t *testing.T) {
 	}
 }
 
-// It is read and not run, since its guard is these very tests.
+// It is read and not run, since its guard builds this repository.
 func TestOwnPromptIsSound(t *testing.T) {
 	const dir = "own-prompt"
 	must := func(err error) {
@@ -121,5 +123,38 @@ func TestOwnPromptIsSound(t *testing.T) {
 	must(err)
 	if len(suite.Cases) != 10 || len(suite.Warnings()) > 0 || !c.InScope(prompt.File("refuter")) {
 		t.Errorf("got %d cases, the warnings %q and the scope %q", len(suite.Cases), suite.Warnings(), c.Scope)
+	}
+}
+
+// A stand-in for go records what it was asked and which prompt was in place, and fails when told to.
+func TestOwnPromptsGuard(t *testing.T) {
+	const (
+		builtIn = "internal/prompt/refuter.md.tmpl"
+		first   = "test ../../internal/prompt"
+		second  = "test ../../cmd/autoresearch -run TestScripts/security$"
+	)
+	for _, used := range []string{builtIn, "cmd/autoresearch/testdata/security.txtar"} { // go test passes if it finds nothing to run
+		if _, err := os.Stat("../" + used); err != nil {
+			t.Error(err)
+		}
+	}
+	root := t.TempDir()
+	dir := filepath.Join(root, "examples/own-prompt")
+	err := errors.Join(os.CopyFS(dir, os.DirFS("own-prompt")), os.CopyFS(root, fstest.MapFS{
+		builtIn:  {Data: []byte("BUILT-IN")},
+		"bin/go": {Mode: 0o777, Data: []byte("#!/bin/sh\necho \"$*: $(cat ../../" + builtIn + ")\"\n[ \"$*\" != \"$FAILING\" ]\n")},
+	}), os.WriteFile(filepath.Join(dir, prompt.File("refuter")), []byte("CANDIDATE"), 0o666))
+	if err != nil {
+		t.Fatal(err)
+	}
+	both := first + ": CANDIDATE\n" + second + ": CANDIDATE\n"
+	for failing, want := range map[string]string{"": both, first: first + ": CANDIDATE\n", second: both} {
+		guard := exec.CommandContext(t.Context(), "sh", "guard.sh")
+		guard.Dir, guard.Env = dir, append(os.Environ(), "FAILING="+failing, "PATH="+filepath.Join(root, "bin")+":"+os.Getenv("PATH"))
+		said, err := guard.CombinedOutput()
+		left, _ := os.ReadFile(filepath.Join(root, builtIn))
+		if (err == nil) != (failing == "") || string(said) != want || string(left) != "BUILT-IN" {
+			t.Errorf("with %q failing: %v; it says %q, and leaves %q", failing, err, said, left)
+		}
 	}
 }
