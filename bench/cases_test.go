@@ -10,12 +10,13 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/agent/scripted"
 )
 
 // BenchmarkCases runs a skill to a keep and its claim. It fails if ten times the cases send eleven times the bytes, or past 200 MB.
 func BenchmarkCases(b *testing.B) {
-	program, last := build(b), 0.0
+	program, last := rig.Program(b), 0.0
 	for _, cases := range []int{100, 1000} {
 		b.Run(fmt.Sprint(cases), func(b *testing.B) {
 			var sent, peak float64
@@ -59,13 +60,13 @@ func runCases(b *testing.B, program string, cases int) (sent, peak float64) {
 	}
 	dir := b.TempDir()
 	for name, content := range files {
-		check(b, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
-		check(b, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
+		rig.Check(b, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
+		rig.Check(b, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
 	}
 	cmd := exec.Command(program, "run", dir, "--yes")
 	cmd.Env = append(os.Environ(), "HOME="+b.TempDir(), "XDG_CONFIG_HOME=", "XDG_CACHE_HOME=")
 	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "confirmed: a gain of 1,") {
 		b.Fatalf("%v: %s", err, out)
 	}
-	return float64(total.Load()), peakMB(cmd)
+	return float64(total.Load()), rig.PeakMB(cmd)
 }

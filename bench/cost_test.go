@@ -7,44 +7,24 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"syscall"
 	"testing"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/journal"
 )
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func build(t testing.TB) (program string) {
-	program = filepath.Join(t.TempDir(), "autoresearch")
-	check(t, exec.Command("go", "build", "-o", program, "../cmd/autoresearch").Run())
-	return program
-}
-
-func peakMB(ended *exec.Cmd) float64 {
-	rss := float64(ended.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS == "linux" { // which counts in KiB
-		rss *= 1024
-	}
-	return rss / 1e6
-}
+func TestMain(m *testing.M) { rig.Main(m) }
 
 // BenchmarkLoudVerify reports the program's peak memory while each verify prints a gigabyte, and fails past 100 MB.
 func BenchmarkLoudVerify(b *testing.B) {
-	program := build(b)
+	program := rig.Program(b)
 	for name, flood := range map[string]string{"lines": "yes 'step 1 of many'", "one-line": "cat /dev/zero", "metrics": "yes 'METRIC score=1'"} {
 		b.Run(name, func(b *testing.B) {
 			dir := b.TempDir()
 			contract := fmt.Sprintf("{goal: g, metric: {direction: max, noise: none}, scope: x, workdir: copies, verify: %q}",
 				"grep -q x x && "+flood+" | head -c 1000000000 && echo && echo METRIC score=2")
-			check(b, os.WriteFile(filepath.Join(dir, "autoresearch.yaml"), []byte(contract), 0o666))
-			check(b, os.WriteFile(filepath.Join(dir, "x"), []byte("x"), 0o666))
+			rig.Check(b, os.WriteFile(filepath.Join(dir, "autoresearch.yaml"), []byte(contract), 0o666))
+			rig.Check(b, os.WriteFile(filepath.Join(dir, "x"), []byte("x"), 0o666))
 			var peak float64
 			for b.Loop() {
 				cmd := exec.Command(program, "check", dir, "--yes")
@@ -52,7 +32,7 @@ func BenchmarkLoudVerify(b *testing.B) {
 				if out, err := cmd.CombinedOutput(); err != nil || !bytes.Contains(out, []byte("score is 2")) {
 					b.Fatalf("%v: %s", err, out)
 				}
-				peak = max(peak, peakMB(cmd))
+				peak = max(peak, rig.PeakMB(cmd))
 			}
 			if b.ReportMetric(peak, "peak-MB"); peak > 100 {
 				b.Errorf("%.0f MB", peak)
@@ -68,7 +48,7 @@ func BenchmarkReadJournal(b *testing.B) {
 			dir := writeJournal(b, iterations)
 			for b.Loop() {
 				s, err := journal.Read(dir)
-				if check(b, err); len(s.Status(false).Iterations) != iterations {
+				if rig.Check(b, err); len(s.Status(false).Iterations) != iterations {
 					b.Fatal("iterations are missing")
 				}
 			}
@@ -80,7 +60,7 @@ func writeJournal(b *testing.B, iterations int) string {
 	var lines bytes.Buffer
 	add := func(events ...journal.Event) {
 		for _, e := range events {
-			check(b, json.NewEncoder(&lines).Encode(e))
+			rig.Check(b, json.NewEncoder(&lines).Encode(e))
 		}
 	}
 	start := journal.Start{Run: "20260101-000000", Terms: journal.Terms{Contract: "{goal: g, metric: {direction: max}, verify: v, scope: s}"}}
@@ -97,7 +77,7 @@ func writeJournal(b *testing.B, iterations int) string {
 			journal.Event{N: n, Attempt: 1, Verdict: verdict})
 	}
 	dir := journal.RunFolder(b.TempDir(), start.Run)
-	check(b, os.MkdirAll(dir, 0o777))
-	check(b, os.WriteFile(filepath.Join(dir, "journal.jsonl"), lines.Bytes(), 0o666))
+	rig.Check(b, os.MkdirAll(dir, 0o777))
+	rig.Check(b, os.WriteFile(filepath.Join(dir, "journal.jsonl"), lines.Bytes(), 0o666))
 	return dir
 }

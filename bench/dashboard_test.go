@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/chromedp/chromedp"
+
+	"autoresearch/bench/rig"
 )
 
 // BenchmarkDashboard opens a run's page in a browser, and fails if 5,000 iterations take three times as long as 50.
@@ -20,25 +22,25 @@ func BenchmarkDashboard(b *testing.B) {
 	if err != nil {
 		b.Skip("needs chromium")
 	}
-	program, short := build(b), time.Duration(0)
+	program, short := rig.Program(b), time.Duration(0)
 	browser, release := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.NoSandbox)...)
 	defer release()
 	browser, quit := chromedp.NewContext(browser)
 	defer quit()
-	check(b, chromedp.Do(browser, chromedp.Navigate("about:blank")))
+	rig.Check(b, chromedp.Do(browser, chromedp.Navigate("about:blank")))
 	for _, iterations := range []int{50, 5000} {
 		b.Run(fmt.Sprint(iterations), func(b *testing.B) {
 			project := filepath.Join(writeJournal(b, iterations), "../../..")
 			cmd, began := exec.CommandContext(b.Context(), program, "serve", "-C", project), time.Now()
 			out, err := cmd.StdoutPipe()
-			check(b, err)
-			check(b, cmd.Start())
+			rig.Check(b, err)
+			rig.Check(b, cmd.Start())
 			b.Cleanup(func() { _ = cmd.Wait() })
 			address, err := bufio.NewReader(out).ReadString('\n')
-			check(b, err)
+			rig.Check(b, err)
 			started := time.Since(began)
 			for b.Loop() {
-				check(b, chromedp.Do(browser, chromedp.Navigate(strings.TrimSpace(address)), chromedp.WaitVisible(chromedp.CSS(fmt.Sprint("#line-", iterations)))))
+				rig.Check(b, chromedp.Do(browser, chromedp.Navigate(strings.TrimSpace(address)), chromedp.WaitVisible(chromedp.CSS(fmt.Sprint("#line-", iterations)))))
 			}
 			b.ReportMetric(float64(started.Milliseconds()), "start-ms")
 			if took := b.Elapsed() / time.Duration(b.N); short > 0 && took > 3*short {

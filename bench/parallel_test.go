@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/journal"
 )
 
@@ -19,26 +20,26 @@ func pace(b *testing.B, program string, think time.Duration, parallel, lanes, it
 	agent := fmt.Sprintf(`sleep %g; n=$AUTORESEARCH_ITERATION; echo $((n %% 5 ? -1 : 1)) > src/$n`, think.Seconds())
 	contract := fmt.Sprintf("{goal: g, metric: {direction: max}, scope: src, verify: %q, agent: {command: %q}, parallel: %d, lanes: %d, limits: {iterations: %d, stall: never}}",
 		"awk '{sum += $1} END {print sum}' src/*", agent, parallel, lanes, iterations)
-	check(b, os.WriteFile(filepath.Join(dir, "autoresearch.yaml"), []byte(contract), 0o666))
-	check(b, os.Mkdir(filepath.Join(dir, "src"), 0o777))
-	check(b, os.WriteFile(filepath.Join(dir, "src", "0"), []byte("100\n"), 0o666))
+	rig.Check(b, os.WriteFile(filepath.Join(dir, "autoresearch.yaml"), []byte(contract), 0o666))
+	rig.Check(b, os.Mkdir(filepath.Join(dir, "src"), 0o777))
+	rig.Check(b, os.WriteFile(filepath.Join(dir, "src", "0"), []byte("100\n"), 0o666))
 	cmd := exec.Command(program, "run", dir, "--yes", "--json")
 	cmd.Env = append(os.Environ(), "HOME="+b.TempDir(), "XDG_CONFIG_HOME=", "XDG_CACHE_HOME=")
 	began := time.Now()
 	out, err := cmd.Output()
 	took := time.Since(began)
-	check(b, err)
+	rig.Check(b, err)
 	var s journal.Status
-	if check(b, json.Unmarshal(out, &s)); len(s.Iterations) != iterations || s.Best.Value != float64(100+iterations/5) {
+	if rig.Check(b, json.Unmarshal(out, &s)); len(s.Iterations) != iterations || s.Best.Value != float64(100+iterations/5) {
 		b.Fatalf("the gains did not add up: %s", out)
 	}
-	return float64(iterations) / took.Hours(), peakMB(cmd)
+	return float64(iterations) / took.Hours(), rig.PeakMB(cmd)
 }
 
 // BenchmarkParallel fails unless 8 in flight are 6.5 times as fast as one, and 32 are 20 times.
 func BenchmarkParallel(b *testing.B) {
 	const think, rounds = 5 * time.Second, 6
-	program := build(b)
+	program := rig.Program(b)
 	serial, _ := pace(b, program, think, 1, 1, rounds)
 	for _, c := range []struct {
 		parallel int
@@ -58,7 +59,7 @@ func BenchmarkParallel(b *testing.B) {
 
 // BenchmarkCeiling finds the most that one coordinator can do, by having the agent take no time.
 func BenchmarkCeiling(b *testing.B) {
-	program := build(b)
+	program := rig.Program(b)
 	for _, c := range [][2]int{{8, 1}, {32, 1}, {128, 1}, {32, 8}} {
 		b.Run(fmt.Sprintf("parallel=%d/lanes=%d", c[0], c[1]), func(b *testing.B) {
 			for b.Loop() {

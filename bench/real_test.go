@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/journal"
 )
 
@@ -52,11 +53,11 @@ func TestRealBenchmark(t *testing.T) {
 	realProject["steps"] = strings.ReplaceAll(strings.Trim(fmt.Sprint(cuts), "[]"), " ", "\n") + "\n"
 	dir := t.TempDir()
 	for name, content := range realProject {
-		check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
+		rig.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666))
 	}
-	cmd := exec.Command(build(t), "run", dir, "--yes")
+	cmd := exec.Command(rig.Program(t), "run", dir, "--yes")
 	cache, err := exec.Command("go", "env", "GOCACHE").Output()
-	check(t, err)
+	rig.Check(t, err)
 	cmd.Env = append(os.Environ(), "XDG_CONFIG_HOME="+t.TempDir(), "XDG_CACHE_HOME="+t.TempDir(), "GOCACHE="+strings.TrimSpace(string(cache)))
 	for i := range runtime.NumCPU() {
 		go keepBusy(t, rand.New(rand.NewPCG(2, uint64(i))))
@@ -65,9 +66,9 @@ func TestRealBenchmark(t *testing.T) {
 		t.Fatalf("%v: %s", err, out)
 	}
 	run, err := journal.Find(dir, "")
-	check(t, err)
+	rig.Check(t, err)
 	s, err := journal.Read(run)
-	check(t, err)
+	rig.Check(t, err)
 
 	ours, naive, tried := map[int]int{}, map[int]int{}, map[int]int{}
 	best, left := *s.Samples[0].Value, 1.0

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/contract"
 	"autoresearch/internal/evidence"
 	"autoresearch/internal/journal"
@@ -45,10 +46,10 @@ func explore(t *testing.T, land landscape, strategy string, measurements int, se
 	const noise = 0.25
 	rng := rand.New(rand.NewPCG(*tableSeed, seed))
 	c, err := contract.Parse("{goal: g, verify: v, scope: s, metric: {direction: max}, agent: claude, search: " + strategy + "}")
-	check(t, err)
+	rig.Check(t, err)
 	s := &journal.State{}
 	ledger := &evidence.Ledger{State: s, Contract: c}
-	apply := func(e journal.Event) { check(t, s.Apply(e)) }
+	apply := func(e journal.Event) { rig.Check(t, s.Apply(e)) }
 	version := func(on uint) journal.Version { return journal.Version{Commit: "c", Files: fmt.Sprint(on)} }
 	switches := func(files string) uint {
 		on, _ := strconv.ParseUint(files, 10, 64)

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"autoresearch/bench/rig"
 )
 
 var fills = flag.Int("fills", 0, "how often TestFullDisk fills each disk")
@@ -24,7 +26,7 @@ func TestFullDisk(t *testing.T) {
 	if !inOwnMounts(t) {
 		return
 	}
-	check(t, syscall.Mount("none", "/var/tmp", "tmpfs", 0, "")) // we only seem to be root, and so leave root's layers alone
+	rig.Check(t, syscall.Mount("none", "/var/tmp", "tmpfs", 0, "")) // we only seem to be root, and so leave root's layers alone
 	for i, folder := range []string{"project/.autoresearch", "project/.git/objects", "home/.cache", "tmp", "/var/tmp"} {
 		t.Run(strings.ReplaceAll(folder, "/", "-"), func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(*seed, uint64(i)))
@@ -36,13 +38,13 @@ func TestFullDisk(t *testing.T) {
 					r.awaitMoment(run, rng)
 					fill(t, filler, rng.IntN(3)*rng.IntN(8)*4096)
 					<-run.ended
-					check(t, os.Remove(filler))
+					rig.Check(t, os.Remove(filler))
 					if run.err != nil && (run.cmd.ProcessState.ExitCode() != 1 || !strings.Contains(run.stderr.String(), "the disk is full")) {
 						t.Errorf("%v: %s", run.err, &run.stderr)
 					}
 					t.Logf("%s: %v", r.name, run.err)
 					if r.settle(); !r.over() {
-						r.output(program, r.args()...)
+						r.output(r.program, r.args()...)
 					}
 					r.verify(1)
 				})
@@ -56,9 +58,8 @@ func inOwnMounts(t *testing.T) bool {
 	if os.Getenv("OWN_MOUNTS") != "" {
 		return true
 	}
-	build(t)
 	cmd := exec.CommandContext(t.Context(), "unshare", "-Urm", os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$", fmt.Sprint("-fills=", *fills), fmt.Sprint("-seed=", *seed))
-	cmd.Env = append(os.Environ(), "OWN_MOUNTS=1", builtVariable+"="+program)
+	cmd.Env = append(os.Environ(), "OWN_MOUNTS=1", rig.Given+"="+rig.Program(t))
 	out, err := cmd.CombinedOutput()
 	if t.Logf("%s", out); err != nil {
 		t.Error(err)
@@ -72,11 +73,11 @@ func (p *project) smallDisk(folder string) (beside string) {
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(p.dir, "..", folder)
 	}
-	check(p, syscall.Mount("none", disk, "tmpfs", 0, "size=8m"))
+	rig.Check(p, syscall.Mount("none", disk, "tmpfs", 0, "size=8m"))
 	p.Cleanup(func() { _ = syscall.Unmount(disk, syscall.MNT_DETACH) })
-	check(p, os.MkdirAll(folder, 0o777))
+	rig.Check(p, os.MkdirAll(folder, 0o777))
 	p.output("cp", "-R", folder, filepath.Join(disk, "folder"))
-	check(p, syscall.Mount(filepath.Join(disk, "folder"), folder, "", syscall.MS_BIND, ""))
+	rig.Check(p, syscall.Mount(filepath.Join(disk, "folder"), folder, "", syscall.MS_BIND, ""))
 	p.Cleanup(func() { _ = syscall.Unmount(folder, syscall.MNT_DETACH) })
 	return filepath.Join(disk, "filler")
 }
@@ -84,8 +85,8 @@ func (p *project) smallDisk(folder string) (beside string) {
 // fill takes all of a disk but so many bytes.
 func fill(t *testing.T, file string, but int) {
 	f, err := os.Create(file)
-	check(t, err)
+	rig.Check(t, err)
 	defer f.Close()
 	size, _ := f.Write(make([]byte, 8<<20)) // which fails
-	check(t, f.Truncate(int64(size-but)))
+	rig.Check(t, f.Truncate(int64(size-but)))
 }

@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
+
+	"autoresearch/bench/rig"
 )
 
 var (
@@ -43,10 +44,10 @@ var verdictLine = regexp.MustCompile(`^ *[\d/]+ +(keep|discard)`)
 
 // follow runs the project to its end, and takes a reading after each iteration that is a multiple of every.
 func (p *project) follow(every int) (readings []reading, peakMB float64) {
-	cmd := p.command(program, "run", "--yes")
+	cmd := p.command(p.program, "run", "--yes")
 	progress, err := cmd.StderrPipe()
-	check(p, err)
-	check(p, cmd.Start())
+	rig.Check(p, err)
+	rig.Check(p, cmd.Start())
 	done, last := 0, ""
 	for lines := bufio.NewScanner(progress); lines.Scan(); {
 		if last = lines.Text(); !verdictLine.MatchString(last) {
@@ -59,7 +60,7 @@ func (p *project) follow(every int) (readings []reading, peakMB float64) {
 	if err := cmd.Wait(); err != nil {
 		p.Fatalf("%v: %s", err, last)
 	}
-	return readings, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6
+	return readings, rig.PeakMB(cmd)
 }
 
 func (p *project) read(pid int) (r reading) {
@@ -104,7 +105,7 @@ func endure(b *testing.B, files, iterations int) (readings []reading, peakMB flo
 	for _, args := range [][]string{{"status"}, {"report"}, {"show", "1"}, {"analyze"}, {"apply"}, {"clean"}} {
 		run := p.start(args...)
 		<-run.ended
-		check(b, run.err)
+		rig.Check(b, run.err)
 		b.ReportMetric((run.cmd.ProcessState.UserTime() + run.cmd.ProcessState.SystemTime()).Seconds(), args[0]+"-s")
 	}
 	if s := p.status(); len(s.Iterations) != iterations || !s.Claim.Confirmed || p.git("diff", s.Branch) != "" {

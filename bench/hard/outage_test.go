@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/agent/scripted"
 	"autoresearch/internal/journal"
 )
@@ -24,7 +25,7 @@ func TestOutage(t *testing.T) {
 	t.Parallel()
 	model := scripted.Serve(t, play)
 	target, err := url.Parse(model.URL)
-	check(t, err)
+	rig.Check(t, err)
 	var requests, turnedAway atomic.Int64
 	var trouble atomic.Pointer[http.HandlerFunc]
 	unavailable := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
@@ -32,7 +33,7 @@ func TestOutage(t *testing.T) {
 	down := make(chan struct{})
 	serve := func(address string) *http.Server {
 		listener, err := net.Listen("tcp", address)
-		check(t, err)
+		rig.Check(t, err)
 		server := &http.Server{Addr: listener.Addr().String(), Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if requests.Add(1) == 5 {
 				trouble.Store(&unavailable)
@@ -60,7 +61,7 @@ func TestOutage(t *testing.T) {
 	time.Sleep(*outage / 3)
 	trouble.Store(&dropped)
 	time.Sleep(*outage / 3)
-	check(t, server.Close())
+	rig.Check(t, server.Close())
 	time.Sleep(*outage / 3)
 	trouble.Store(nil)
 	serve(server.Addr)

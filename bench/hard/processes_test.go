@@ -8,6 +8,8 @@ import (
 	"os"
 	"strconv"
 	"time"
+
+	"autoresearch/bench/rig"
 )
 
 // A process is what Linux says of one.
@@ -20,7 +22,7 @@ type process struct {
 // processes are those that have the project's home folder for their own. A zombie has none.
 func (p *project) processes() (found []process) {
 	entries, err := os.ReadDir("/proc")
-	check(p, err)
+	rig.Check(p, err)
 	for _, e := range entries {
 		pid, err := strconv.Atoi(e.Name())
 		if err != nil {

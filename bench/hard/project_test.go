@@ -11,68 +11,31 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/sandbox"
 )
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// program is where the program is built, once a test needs it.
-var program string
-
-// builtVariable gives the program to a test that another has started.
-const builtVariable = "AUTORESEARCH_HARD_PROGRAM"
-
-func TestMain(m *testing.M) {
-	if program = os.Getenv(builtVariable); program == "" {
-		dir, err := os.MkdirTemp("", "autoresearch-hard-")
-		if err = cmp.Or(err, os.Chmod(dir, 0o755)); err != nil { // for another user too
-			panic(err)
-		}
-		defer os.RemoveAll(dir)
-		program = filepath.Join(dir, "autoresearch")
-	}
-	m.Run()
-}
-
-var built = sync.OnceValues(func() ([]byte, error) {
-	if os.Getenv(builtVariable) != "" {
-		return nil, nil
-	}
-	return exec.Command("go", "build", "-ldflags=-s -w", "-o", program, "../../cmd/autoresearch").CombinedOutput()
-})
-
-func build(t testing.TB) {
-	if out, err := built(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-}
+func TestMain(m *testing.M) { rig.Main(m) }
 
 // A project is a repository with one commit, and a user whose home folder is beside it.
 type project struct {
 	testing.TB
-	dir, home, tmp string
-	user           *syscall.Credential // nil for ourselves
+	program, dir, home, tmp string
+	user                    *syscall.Credential // nil for ourselves
 }
 
 func newProject(t testing.TB, files map[string]string) *project {
-	build(t)
 	root := t.TempDir()
-	p := &project{TB: t, dir: filepath.Join(root, "project"), home: filepath.Join(root, "home"), tmp: filepath.Join(root, "tmp")}
+	p := &project{TB: t, program: rig.Program(t), dir: filepath.Join(root, "project"), home: filepath.Join(root, "home"), tmp: filepath.Join(root, "tmp")}
 	t.Cleanup(func() { _ = sandbox.RemoveAll(root) })
-	check(t, cmp.Or(os.Mkdir(p.home, 0o777), os.Mkdir(p.tmp, 0o777)))
+	rig.Check(t, cmp.Or(os.Mkdir(p.home, 0o777), os.Mkdir(p.tmp, 0o777)))
 	for name, content := range files {
-		check(t, os.MkdirAll(filepath.Dir(filepath.Join(p.dir, name)), 0o777))
-		check(t, os.WriteFile(filepath.Join(p.dir, name), []byte(content), 0o666))
+		rig.Check(t, os.MkdirAll(filepath.Dir(filepath.Join(p.dir, name)), 0o777))
+		rig.Check(t, os.WriteFile(filepath.Join(p.dir, name), []byte(content), 0o666))
 	}
 	p.git("init", "-q", "-b", "main")
 	p.git("add", "-A")
@@ -105,7 +68,7 @@ func (p *project) git(args ...string) string {
 
 func (p *project) status() (s journal.Status) {
 	p.Helper()
-	check(p, json.Unmarshal([]byte(p.output(program, "status", "--json")), &s))
+	rig.Check(p, json.Unmarshal([]byte(p.output(p.program, "status", "--json")), &s))
 	return s
 }
 
@@ -113,7 +76,7 @@ func (p *project) status() (s journal.Status) {
 func (p *project) diskMB(dir string) float64 {
 	var kib float64
 	_, err := fmt.Sscan(p.output("du", "-sk", dir), &kib)
-	check(p, err)
+	rig.Check(p, err)
 	return kib * 1024 / 1e6
 }
 
@@ -126,9 +89,9 @@ type launch struct {
 }
 
 func (p *project) start(args ...string) *launch {
-	l := &launch{cmd: p.command(program, args...), ended: make(chan struct{})}
+	l := &launch{cmd: p.command(p.program, args...), ended: make(chan struct{})}
 	l.cmd.Stdout, l.cmd.Stderr = &l.stdout, &l.stderr
-	check(p, l.cmd.Start())
+	rig.Check(p, l.cmd.Start())
 	go func() {
 		l.err = l.cmd.Wait()
 		close(l.ended)

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/agent/scripted"
 	"autoresearch/internal/journal"
 )
@@ -106,7 +107,7 @@ func (o *ordeal) verify(interruptions int) (cutOff int) {
 		}
 	}
 	o.git("fsck", "--full", "--no-dangling")
-	o.output(program, "apply")
+	o.output(o.program, "apply")
 	if got := o.output("sh", "-c", "cat notes/* src/* 2>/dev/null; true"); got != o.result {
 		o.Errorf("the result is %q, want %q", got, o.result)
 	}
@@ -119,10 +120,10 @@ func (o *ordeal) verify(interruptions int) (cutOff int) {
 // record is the whole lines of all the project's journals.
 func (p *project) record() (all []byte) {
 	ids, err := journal.Runs(p.dir)
-	check(p, err)
+	rig.Check(p, err)
 	for _, id := range ids {
 		lines, err := os.ReadFile(filepath.Join(journal.RunFolder(p.dir, id), "journal.jsonl"))
-		check(p, err)
+		rig.Check(p, err)
 		all = append(all, lines[:bytes.LastIndexByte(lines, '\n')+1]...)
 	}
 	return all

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/sandbox"
 )
 
@@ -42,7 +43,7 @@ func TestNotRoot(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, lockedOut)
 	p.dropRoot(3_000_000 + os.Getpid())
-	p.output(program, "run", "--yes")
+	p.output(p.program, "run", "--yes")
 	var got []string
 	for _, it := range p.status().Iterations {
 		got = append(got, it.Status+":"+it.Reason)
@@ -50,8 +51,8 @@ func TestNotRoot(t *testing.T) {
 	if !slices.Equal(got, []string{"keep:better", "discard:scope", "keep:better", "keep:better"}) {
 		t.Errorf("got %+v", p.status().Iterations)
 	}
-	p.output(program, "apply")
-	p.output(program, "clean")
+	p.output(p.program, "apply")
+	p.output(p.program, "clean")
 	copies, _ := filepath.Glob(filepath.Join(p.home, ".cache/autoresearch/*"))
 	if p.user != nil {
 		layers, _ := filepath.Glob(filepath.Join(annex(p.user.Uid), "*"))
@@ -70,8 +71,8 @@ func (p *project) dropRoot(uid int) {
 		return
 	}
 	root := filepath.Dir(p.dir)
-	check(p, os.Chmod(filepath.Dir(root), 0o755))
-	check(p, filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, uid, uid) }))
+	rig.Check(p, os.Chmod(filepath.Dir(root), 0o755))
+	rig.Check(p, filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error { return os.Lchown(path, uid, uid) }))
 	p.user = &syscall.Credential{Uid: uint32(uid), Gid: uint32(uid)}
 	p.Cleanup(func() { _ = sandbox.RemoveAll(annex(p.user.Uid)) })
 }

@@ -8,11 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
+
+	"autoresearch/bench/rig"
 )
 
 var (
@@ -40,12 +40,7 @@ type tool struct {
 	run  func(t *testing.T, p *problem, limit int) outcome
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+func TestMain(m *testing.M) { rig.Main(m) }
 
 func execute(t *testing.T, dir string, env []string, argv ...string) ([]byte, usage) {
 	t.Helper()
@@ -57,16 +52,12 @@ func execute(t *testing.T, dir string, env []string, argv ...string) ([]byte, us
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", argv, err, &stderr)
 	}
-	return out, usage{time.Since(began), peakMB(cmd.ProcessState)}
+	return out, usage{time.Since(began), rig.PeakMB(cmd)}
 }
 
 // ours runs the built program. keys are added to the contract's metric.
 func ours(t *testing.T, name, keys, sandbox string) tool {
-	program := os.Getenv("AUTORESEARCH_BIN")
-	if program == "" {
-		program = filepath.Join(t.TempDir(), "autoresearch")
-		execute(t, "", nil, "go", "build", "-o", program, "../../cmd/autoresearch")
-	}
+	program := rig.Program(t)
 	return tool{name, func(t *testing.T, p *problem, iterations int) outcome {
 		server, dir := p.serve(), t.TempDir()
 		defer server.Close()
@@ -74,8 +65,8 @@ func ours(t *testing.T, name, keys, sandbox string) tool {
 		contract := fmt.Sprintf(`{goal: Raise the score, metric: {direction: maximize, %s}, scope: program.py, sandbox: {mode: %s},
 			verify: "%s/measure --data-binary @program.py", agent: {command: "%[3]s/propose >> program.py"}, limits: {iterations: %d, stall: never}}`,
 			keys, sandbox, curl, iterations)
-		check(t, os.WriteFile(filepath.Join(dir, "autoresearch.yaml"), []byte(strings.ReplaceAll(contract, "\t", " ")), 0o666))
-		check(t, os.WriteFile(filepath.Join(dir, "program.py"), []byte(emptyProgram), 0o666))
+		rig.Check(t, os.WriteFile(filepath.Join(dir, "autoresearch.yaml"), []byte(strings.ReplaceAll(contract, "\t", " ")), 0o666))
+		rig.Check(t, os.WriteFile(filepath.Join(dir, "program.py"), []byte(emptyProgram), 0o666))
 		home := []string{"HOME=" + t.TempDir(), "XDG_CONFIG_HOME=", "XDG_CACHE_HOME="}
 
 		out, used := execute(t, dir, home, program, "run", "--yes", "--json")
@@ -85,13 +76,13 @@ func ours(t *testing.T, name, keys, sandbox string) tool {
 				Confirmed bool
 			}
 		}
-		check(t, json.Unmarshal(out, &status))
+		rig.Check(t, json.Unmarshal(out, &status))
 		if status.Claim == nil {
 			return outcome{program: emptyProgram, usage: used}
 		}
 		execute(t, dir, home, program, "apply")
 		result, err := os.ReadFile(filepath.Join(dir, "program.py"))
-		check(t, err)
+		rig.Check(t, err)
 		return outcome{string(result), status.Claim.Gain, status.Claim.Confirmed, used}
 	}}
 }
@@ -103,7 +94,7 @@ func python(t *testing.T, script string) func(t *testing.T, url string, seed, me
 		t.Skip("needs AUTORESEARCH_PEERS, a Python that has requirements.txt")
 	}
 	script, err := filepath.Abs(script)
-	check(t, err)
+	rig.Check(t, err)
 	return func(t *testing.T, url string, seed, measurements int) usage {
 		env := []string{"PROBLEM_URL=" + url, fmt.Sprint("PROBLEM_SEED=", seed), fmt.Sprint("PROBLEM_MEASUREMENTS=", measurements),
 			"NO_PROXY=127.0.0.1", "PYTHONDONTWRITEBYTECODE=1"}
@@ -134,11 +125,3 @@ var greedy = tool{"Better than the best so far", func(_ *testing.T, p *problem, 
 	}
 	return outcome{program: program, reported: best - p.measured[0], winner: program != emptyProgram}
 }}
-
-func peakMB(ended *os.ProcessState) float64 {
-	peak := float64(ended.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS == "linux" { // which counts in KiB
-		peak *= 1024
-	}
-	return peak / 1e6
-}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"autoresearch/bench/rig"
 	"autoresearch/internal/agent"
 	"autoresearch/internal/agent/tune"
 	"autoresearch/internal/text"
@@ -91,11 +92,11 @@ func byTuner(t *testing.T, task *task, rule verdict.Rule, measurements int) (c c
 	tuner := tune.New([]tune.Mark{{File: "values.py"}})
 	call := agent.Task{Dir: dir, Seed: uint64(task.Seed), Loss: -decide(func() verdict.Verdict { return record.Baseline(rule, best) }).Value}
 	for call.Iteration = 1; len(c) < measurements; call.Iteration++ {
-		check(t, os.WriteFile(file, []byte(best), 0o666))
+		rig.Check(t, os.WriteFile(file, []byte(best), 0o666))
 		reply, err := tuner.Do(t.Context(), call)
-		check(t, err)
+		rig.Check(t, err)
 		candidate, err := os.ReadFile(file)
-		check(t, err)
+		rig.Check(t, err)
 		contest := verdict.Contest{Incumbent: best, Anchor: best, Candidate: string(candidate), Since: record.Len()}
 		v := decide(func() verdict.Verdict { return record.Judge(rule, contest) })
 		call.Trials = append(call.Trials, agent.Trial{Answer: reply.Answer, Loss: -v.Value})
