@@ -15,7 +15,7 @@ func saveOver(t *testing.T, content string) (r run, now string, err error) {
 	r = newRun(t)
 	r.State.Start.Run = "20260102-030405"
 	r.iterate(journal.Keep, 1)
-	r.State.Iterations[0].Attempts[0].Proposal.Hypothesis = "an\x00 id\xffea" // which must not spoil the file
+	r.State.Iterations[0].Attempts[0].Hypothesis = "an\x00 id\xffea" // which must not spoil the file
 	if err := os.WriteFile(lessonsFile(r.Project), []byte(content), 0o666); err != nil {
 		t.Fatal(err)
 	}
