@@ -137,7 +137,7 @@ func protected(c *contract.Contract) string {
 		names = append(names, "the settings and scripts of the checks")
 	}
 	if c.ProtectsTests() {
-		names = append(names, "tests and benchmarks, unless the scope names them")
+		names = append(names, "tests and benchmarks, unless the scope names them, which ** does not")
 	}
 	return strings.Join(names, ", ")
 }

@@ -31,9 +31,7 @@ func Begin(p *plan.Plan, latest *journal.State, fresh bool) (dir string, err err
 			return latest.Dir, nil
 		}
 		if c, err := plan.Contract(latest.Terms); err == nil { // a kill may have kept it from saying what it learned
-			if err := brief.SaveLessons(project.Dir, c, latest, p.Secrets); err != nil {
-				return "", err
-			}
+			_ = brief.SaveLessons(project.Dir, c, latest, p.Secrets) // what is wrong with the file, the new run warns of
 		}
 	}
 	if begun.Run, err = reserve(project, begun.Base.Commit); err != nil {

@@ -61,12 +61,16 @@ func (l *Loop) failing(it *journal.Iteration) ([]string, error) {
 		return nil, err
 	}
 	own := turn(it.Misses, it.Begin.Direction, len(d.Problems))
-	lines := []string{d.Problems[own].String() + "\n\nFrom `" + d.Problems[own].Check + "`:\n" + cmp.Or(d.Problems[own].Detail, d.Problems[own].Message)}
+	first := d.Problems[own]
+	lines := []string{first.String() + "\n\nFrom `" + first.Check + "`:\n" + cmp.Or(first.Detail, first.Message)}
+	reproductions := slices.DeleteFunc(slices.Clone(d.Problems), func(p diagnose.Problem) bool { return l.reproduced(p) == nil })
 	for i, p := range d.Problems {
-		if f := l.reproduced(p); f != nil { // its cause is known, and may be that of the first too
+		switch f := l.reproduced(p); {
+		case f != nil && (i == own || len(reproductions) == 1): // the one known cause is likely to be that of the first too
 			lines[0] += "\n\nReproduced by `" + p.Check + "`: " + brief.Finding(*f)
-		}
-		if i != own {
+		case f != nil:
+			lines = append(lines, fmt.Sprintf("Reproduced by `%s`: %s %s", p.Check, f.FileLine, text.Clip(f.Summary, 400)))
+		case i != own:
 			lines = append(lines, p.String())
 		}
 	}

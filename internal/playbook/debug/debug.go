@@ -48,7 +48,7 @@ type answer struct {
 	Expect       string   `json:"expect" jsonschema:"A few words that the command prints when it fails for this reason"`
 	Files        []string `json:"files,omitempty" jsonschema:"The new files that you wrote, and that the command needs"`
 	Remedy       string   `json:"remedy,omitempty" jsonschema:"What would mend the cause"`
-	Partial      bool     `json:"partial,omitempty" jsonschema:"True if some of the symptom must have another cause"`
+	Partial      bool     `json:"partial,omitempty" jsonschema:"True if some of the symptom is explained neither by this cause nor by those confirmed already"`
 }
 
 type debugging struct {
