@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"autoresearch/internal/text"
 )
 
 // State is a run so far: the fold of its events.
@@ -227,6 +229,15 @@ func (s *State) History() []Version {
 // onlyReproduces is true of a run that has added a failing reproduction, and mended nothing. That is no result.
 func (s *State) onlyReproduces() bool {
 	return s.Start.Unseeded.Commit != "" && s.Start.Suite == nil && len(s.Kept) == 0
+}
+
+// Simplified is what a keep for being simpler comes to. It stands in for the verdict's delta, which is only noise.
+func (s *State) Simplified(a *Attempt) string {
+	unit := "line"
+	if s.Start.Suite != nil {
+		unit = "token"
+	}
+	return "no change shown, " + text.Count(-a.Growth, unit) + " fewer"
 }
 
 // Totals counts the iterations by outcome: "9 discard:worse, 3 keep:better".

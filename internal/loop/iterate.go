@@ -140,9 +140,12 @@ func (l *Loop) keepMessage(it *journal.Iteration, a *journal.Attempt, v journal.
 	if message != hypothesis {
 		message += "\n\n" + hypothesis
 	}
-	before := *v.Value - *v.Delta
-	return fmt.Sprintf("%s\n\n%s: %s -> %s (%s, %s)\n\nAutoresearch-Run: %s\nAutoresearch-Iteration: %d", message,
-		text.Line(l.contract.Metric.Name), text.Number(before), text.Number(*v.Value), v.Reason, text.Count(v.Samples, "sample"), l.state.Start.Run, it.N)
+	result := text.Number(*v.Value-*v.Delta) + " -> " + text.Number(*v.Value)
+	if v.Reason == journal.Simpler {
+		result = l.state.Simplified(a)
+	}
+	return fmt.Sprintf("%s\n\n%s: %s (%s, %s)\n\nAutoresearch-Run: %s\nAutoresearch-Iteration: %d", message,
+		text.Line(l.contract.Metric.Name), result, v.Reason, text.Count(v.Samples, "sample"), l.state.Start.Run, it.N)
 }
 
 // advance moves the run's branch to the incumbent. If it may not, it returns the ref that has that.

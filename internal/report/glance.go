@@ -152,7 +152,7 @@ func LineOf(it *journal.Iteration) Line {
 	if v.Value != nil {
 		l.Value = text.Number(*v.Value)
 	}
-	if v.Delta != nil {
+	if v.Delta != nil && v.Reason != journal.Simpler {
 		l.Change = percent(*v.Value-*v.Delta, *v.Delta)
 	}
 	l.Words = text.Clip(cmp.Or(it.Hypothesis(), v.Explanation()), 300)

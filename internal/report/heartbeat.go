@@ -128,6 +128,8 @@ func (r Run) Line(it *journal.Iteration) string {
 		if r.Contract.Votes {
 			l.Words = "wins; each change is put to a blind vote"
 		}
+	case it.Verdict.Reason == journal.Simpler:
+		l.Words, style = text.Head(l.Words, 120)+" ("+r.Simplified(it.Judged)+")", good
 	case l.Kept:
 		style = good
 	case l.Failed:

@@ -137,7 +137,7 @@ func (r Run) kept(b *strings.Builder, commits bool) {
 		if v.Detail != "" {
 			why += ": " + v.Detail
 		}
-		row := fmt.Sprintf("| %d | %s | %s | %s |", it.N, text.Markdown(it.Hypothesis()), r.movement(*v.Value-*v.Delta, *v.Value), text.Markdown(why))
+		row := fmt.Sprintf("| %d | %s | %s | %s |", it.N, text.Markdown(it.Hypothesis()), r.effect(it), text.Markdown(why))
 		if commits {
 			row += fmt.Sprintf(" %.10s |", v.Commit)
 		}

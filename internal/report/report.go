@@ -75,6 +75,15 @@ func (r Run) movement(from, to float64) string {
 	return s
 }
 
+// effect is what an iteration that has a delta did to the metric.
+func (r Run) effect(it *journal.Iteration) string {
+	v := it.Verdict
+	if v.Reason == journal.Simpler {
+		return text.Number(*v.Value) + " (" + r.Simplified(it.Judged) + ")"
+	}
+	return r.movement(*v.Value-*v.Delta, *v.Value)
+}
+
 // Gist is what the run has to show, in a sentence.
 func (r Run) Gist() string {
 	switch {

@@ -114,7 +114,7 @@ func (r Run) Show(out io.Writer, it *journal.Iteration, diff string) {
 	facts.add("Hypothesis", d.Hypothesis)
 	switch {
 	case v.Delta != nil:
-		facts.add("Result", r.metric()+" "+r.movement(*v.Value-*v.Delta, *v.Value))
+		facts.add("Result", r.metric()+" "+r.effect(it))
 	case v.Value != nil:
 		facts.add("Result", r.metric()+" "+text.Number(*v.Value))
 	}
