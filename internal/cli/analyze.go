@@ -13,6 +13,7 @@ import (
 	"autoresearch/internal/refuse"
 	"autoresearch/internal/report"
 	"autoresearch/internal/results"
+	"autoresearch/internal/text"
 )
 
 func (a *app) analyzeCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func (a *app) analyzeCommand() *cobra.Command {
 }
 
 func (a *app) analyze(args []string, o results.Options) error {
-	log, err := a.logToAnalyze(args, o)
+	log, run, err := a.logToAnalyze(args, o)
 	if err != nil {
 		return err
 	}
@@ -43,6 +44,11 @@ func (a *app) analyze(args []string, o results.Options) error {
 	found := analysis.Of(log)
 	if a.json {
 		return a.printJSON(found)
+	}
+	if run != nil && run.Terms.HasSteps() {
+		fmt.Fprintf(a.stdout, "Run %s\n%s\nThere is no trend to find, since %s has steps and no experiments. Read its report: %s\n",
+			log.Name, run.Gist(), text.Line(run.Terms.Playbook()), text.Visible(a.command("report")))
+		return nil
 	}
 	title := log.Name
 	if log.Format == results.FormatRun {
@@ -57,18 +63,21 @@ func (a *app) analyze(args []string, o results.Options) error {
 	return nil
 }
 
-func (a *app) logToAnalyze(args []string, o results.Options) (*results.Log, error) {
+// logToAnalyze also returns the run that the log is of, nil for a file.
+func (a *app) logToAnalyze(args []string, o results.Options) (*results.Log, *report.Run, error) {
 	if len(args) > 0 {
-		return results.Read(args[0], o)
+		log, err := results.Read(args[0], o)
+		return log, nil, err
 	}
 	_, run, err := a.readRun(journal.FindLoop)
 	switch {
 	case errors.Is(err, journal.ErrNoRun):
-		return a.logInProject(o, err)
+		log, err := a.logInProject(o, err)
+		return log, nil, err
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	}
-	return results.FromRun(run.State), noLogFlags(o)
+	return results.FromRun(run.State), &run, noLogFlags(o)
 }
 
 // logInProject takes the latest that can be read, since other files go by the same names.
