@@ -136,7 +136,7 @@ func (a *app) planNext(ctx context.Context, before *plan.Plan, link playbook.Lin
 // work is one link's.
 func (a *app) work(ctx context.Context, l *loop.Loop, p *plan.Plan, approved bool) error {
 	var user playbook.Person
-	if a.interactive() && (p.Terms.Play == nil || !p.Terms.Play.Own.On(journal.Unattended)) {
+	if a.interactive() && (p.Terms.Play == nil || !p.Terms.Play.Handed.On(journal.Unattended)) {
 		user = person{a}
 	}
 	if l.WhenStuck = research.ForStuck(user); !p.Terms.HasSteps() {

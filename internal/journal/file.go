@@ -140,7 +140,7 @@ func Open(dir string) (*Journal, error) {
 
 // RunningTime is how long the run has been going, given whether a process holds it.
 func (s *State) RunningTime(held bool) time.Duration {
-	elapsed := time.Duration(s.Elapsed * float64(time.Second))
+	elapsed := Duration(s.Elapsed)
 	if s.RunState(held) == Running {
 		elapsed += max(0, time.Since(s.Updated))
 	}
@@ -175,6 +175,9 @@ func (j *Journal) Close() error { return errors.Join(j.file.Close(), j.lock.Clos
 
 // Seconds is d as the journal has it.
 func Seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
+
+// Duration is the reverse of Seconds.
+func Duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 

@@ -30,9 +30,9 @@ type Play struct {
 	Notes     [][2]string `json:"notes,omitempty"`    // for the plan: each a label and a text
 	Docs      *Docs       `json:"docs,omitempty"`     // for learn
 
-	Flags Flags    `json:"flags,omitempty"` // as typed; every link of a chain gets them all
-	Own   Flags    `json:"own,omitempty"`   // that the link before gave it, over those
-	Then  []string `json:"then,omitempty"`  // the rest of the chain
+	Flags  Flags    `json:"flags,omitempty"` // as typed; every link of a chain gets them all
+	Handed Flags    `json:"own,omitempty"`   // that the link before gave it, over those
+	Then   []string `json:"then,omitempty"`  // the rest of the chain
 	// What the earlier links have spent of the one budget.
 	SpentUSD    float64 `json:"spent_usd,omitempty"`
 	SpentTokens int     `json:"spent_tokens,omitempty"`
@@ -51,7 +51,7 @@ type Docs struct {
 func (p Play) All() Flags {
 	flags := Flags{}
 	maps.Copy(flags, p.Flags)
-	maps.Copy(flags, p.Own)
+	maps.Copy(flags, p.Handed)
 	maps.DeleteFunc(flags, func(_ string, values []string) bool { return len(values) == 0 })
 	return flags
 }

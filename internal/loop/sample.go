@@ -138,7 +138,7 @@ func (l *lane) runGuards(ctx context.Context, o order, log string, a *journal.At
 	request := l.request(o, next, log)
 	var passed map[string]int
 	if g := l.state.Baseline.Judged.Guard; l.state.Baseline.Verdict != nil && g != nil {
-		request.Timeout, passed = max(request.Timeout, 5*seconds(g.Seconds)), g.Passed
+		request.Timeout, passed = max(request.Timeout, 5*journal.Duration(g.Seconds)), g.Passed
 	} else {
 		request.Timeout = max(request.Timeout, firstTimeout)
 	}
@@ -169,7 +169,7 @@ func (l *Loop) firstSample(set string) *journal.Sample {
 func (l *lane) timeout(set string) time.Duration {
 	var longest time.Duration
 	for _, s := range slices.Concat(l.baselineSamples(set), l.state.Levels) {
-		longest = max(longest, seconds(s.Seconds))
+		longest = max(longest, journal.Duration(s.Seconds))
 	}
 	switch limit := l.contract.Limits.Verify; {
 	case limit > 0:
@@ -199,5 +199,3 @@ func (l *lane) rewarm(ctx context.Context) error {
 	_, err := l.measure(ctx, order{}, l.request(order{set: journal.Verify}, verdict.Request{Version: l.bench.Base}, logName(0, l.index, "warm-up.log")))
 	return err
 }
-
-func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }

@@ -49,7 +49,7 @@ func (l *Loop) due(fromElapsed float64) func() *stop {
 		switch {
 		case inbox.StopRequested():
 			return &stop{Reason: journal.StopStopped}
-		case limit > 0 && l.journal.Elapsed() >= seconds(fromElapsed)+limit:
+		case limit > 0 && l.journal.Elapsed() >= journal.Duration(fromElapsed)+limit:
 			return &stop{Reason: journal.StopTime}
 		}
 		return nil

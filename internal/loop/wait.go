@@ -34,7 +34,7 @@ func (l *Loop) wait(ctx context.Context, o *agent.Outage) error {
 		return fmt.Errorf("for %s, %s\nhint: %s resumes, also with another --agent", text.Duration(longestOutage), why, l.again())
 	}
 	err := l.inTurn(func() error {
-		if limit := l.contract.Limits.Time; limit > 0 && l.journal.Elapsed()+o.Until.Sub(now) > seconds(l.state.Terms.FromElapsed)+limit {
+		if limit := l.contract.Limits.Time; limit > 0 && l.journal.Elapsed()+o.Until.Sub(now) > journal.Duration(l.state.Terms.FromElapsed)+limit {
 			return &stop{Reason: journal.StopTime, Detail: fmt.Sprintf("its time would not last a wait of %s: %s", text.Duration(d), why)}
 		}
 		if now.Sub(l.warnedOfWait) > 10*time.Minute || d > 5*time.Minute && now.Sub(l.warnedOfWait) > time.Minute {

@@ -80,7 +80,7 @@ func (lib Library) Next(ended report.Run) (*Link, error) {
 	}
 	this := journal.Link{Run: ended.Start.Run, Playbook: play.Name, Status: h.Status, Summary: text.Head(ended.Gist(), 300), Seconds: ended.Elapsed}
 	if o := ended.Outcome(); o != nil && len(o.Gives) > 0 {
-		link.Own = o.Gives
+		link.Handed = o.Gives
 	}
 	for _, f := range Actionable(h.Findings) {
 		link.Chain.Findings, this.Findings = append(link.Chain.Findings, f), append(this.Findings, f.ID)

@@ -129,7 +129,7 @@ func (r Run) gauges() (all []Gauge) {
 		add(journal.StopBudget, "Tokens", fmt.Sprintf("%d of %d", total.Tokens(), limits.Tokens), float64(total.Tokens())/float64(limits.Tokens))
 	}
 	if limits.Time > 0 {
-		used := r.RunningTime(r.Held) - duration(r.Terms.FromElapsed)
+		used := r.RunningTime(r.Held) - journal.Duration(r.Terms.FromElapsed)
 		add(journal.StopTime, "Time", text.Duration(used.Round(time.Second))+" of "+text.Duration(limits.Time), float64(used)/float64(limits.Time))
 	}
 	if limits.Stall != contract.Unlimited && !r.Terms.HasSteps() {

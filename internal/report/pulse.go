@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"autoresearch/internal/contract"
+	"autoresearch/internal/journal"
 	"autoresearch/internal/text"
 )
 
@@ -33,7 +34,7 @@ func (r Run) pulse() pulse {
 	if r.Stop != nil {
 		return p
 	}
-	after := func(seconds float64) time.Time { return r.Updated.Add(duration(seconds)) }
+	after := func(seconds float64) time.Time { return r.Updated.Add(journal.Duration(seconds)) }
 	if limit := r.Contract.Limits.Time; limit > 0 {
 		p.deadline = after(r.Terms.FromElapsed + limit.Seconds() - r.Elapsed)
 	}

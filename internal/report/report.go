@@ -200,7 +200,7 @@ func (r Run) ending() string {
 		took := r.RunningTime(false)
 		for _, link := range r.Start.Chain.Links {
 			if r.Terms.Playbook() == journal.Auto { // it speaks for them all
-				took += duration(link.Seconds)
+				took += journal.Duration(link.Seconds)
 			}
 		}
 		return "finished after " + text.Duration(took)

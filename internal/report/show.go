@@ -57,19 +57,13 @@ func (r Run) inside(path string) bool {
 	return err == nil && missing == nil && sandbox.Within(path, runs)
 }
 
-// gist is log for a measurement or a guard, where a failure matters more than the end.
-func (r Run) gist(name string) Log {
-	log := r.log(name)
-	log.Tail = proc.LogGist(log.Path, shownLog)
-	return log
-}
-
-func (r Run) log(name string) Log {
+// log holds as much of a file as cut leaves.
+func (r Run) log(name string, cut func(path string, limit int) string) Log {
 	path := filepath.Join(r.Dir, name)
 	if name == "" || !r.inside(path) {
 		return Log{}
 	}
-	return Log{Path: path, Tail: proc.LogTail(path, shownLog)}
+	return Log{Path: path, Tail: cut(path, shownLog)}
 }
 
 // AsItStands lets an iteration that has no verdict be shown, with the attempt that was under way.
@@ -83,7 +77,7 @@ func (r Run) AsItStands(it *journal.Iteration) *journal.Iteration {
 		open.Judged = it.Attempts[n-1]
 	}
 	next := &journal.Attempt{Number: len(it.Attempts) + 1}
-	if next.Log = loop.AgentLog(it.N, next.Number); r.log(next.Log).Tail != "" {
+	if next.Log = loop.AgentLog(it.N, next.Number); r.log(next.Log, proc.LogTail).Tail != "" {
 		open.Attempts = append(slices.Clone(it.Attempts), next)
 	}
 	return &open
@@ -100,7 +94,7 @@ func (r Run) Detail(it *journal.Iteration, diff string) Detail {
 	for _, a := range it.Attempts {
 		d.Attempts = append(d.Attempts, AttemptDetail{
 			Attempt: a.Number, Hypothesis: a.Hypothesis, Notes: a.Notes, Gaps: a.Gaps, Cases: r.attemptCases(it, a), Commit: a.Version.Commit, Samples: append([]*journal.Sample{}, a.Samples...),
-			Guard: a.Guard, Log: r.gist(a.DecidingLog()), Transcript: r.log(a.Log),
+			Guard: a.Guard, Log: r.log(a.DecidingLog(), proc.LogGist), Transcript: r.log(a.Log, proc.LogTail),
 		})
 	}
 	return d

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"autoresearch/internal/journal"
+	"autoresearch/internal/proc"
 	"autoresearch/internal/text"
 )
 
@@ -63,7 +64,7 @@ type StepDetail struct {
 // StepDetail returns step n.
 func (r Run) StepDetail(n int) StepDetail {
 	d := StepDetail{N: n, Step: *r.Steps[n-1]}
-	d.Result, d.Stored, d.Log = nil, "", r.log(d.Step.Log)
+	d.Result, d.Stored, d.Log = nil, "", r.log(d.Step.Log, proc.LogTail)
 	return d
 }
 

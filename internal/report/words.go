@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"autoresearch/internal/journal"
@@ -30,9 +29,7 @@ func Capital(s string) string {
 }
 
 // Seconds shows a time as the journal has it.
-func Seconds(s float64) string { return text.Duration(duration(s)) }
-
-func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
+func Seconds(s float64) string { return text.Duration(journal.Duration(s)) }
 
 // shown is what a claim comes to.
 func shown(c *journal.Claim) string {

@@ -171,7 +171,7 @@ func (c *cycle) obstacle() error {
 			return fmt.Errorf("%s is no longer the contract that was approved", contract.File)
 		}
 	}
-	link := playbook.Link{Play: journal.Play{Name: c.Move.Hop, Flags: c.Terms.Play.Flags, Own: c.gives(), Then: []string{journal.Auto}}, From: c.Start.Base}
+	link := playbook.Link{Play: journal.Play{Name: c.Move.Hop, Flags: c.Terms.Play.Flags, Handed: c.gives(), Then: []string{journal.Auto}}, From: c.Start.Base}
 	link.Chain = journal.Chain{Links: append(slices.Clip(c.Start.Chain.Links), journal.Link{Playbook: journal.Auto}), Findings: c.handOn(c.predicate)}
 	_, err := c.Library.Plan(c.Project, link)
 	return err
