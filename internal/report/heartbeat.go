@@ -9,10 +9,11 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
-	"gonum.org/v1/gonum/stat"
 
+	"autoresearch/internal/evidence"
 	"autoresearch/internal/journal"
 	"autoresearch/internal/text"
+	"autoresearch/internal/verdict"
 )
 
 var (
@@ -124,7 +125,7 @@ func (r Run) Line(it *journal.Iteration) string {
 	}
 	switch {
 	case it.N == 0:
-		l.Words, style = fmt.Sprintf("%s, %s%s", r.metric(), r.samples(it.Verdict.Samples), noiseOf(it)), bold
+		l.Words, style = fmt.Sprintf("%s, %s%s", r.metric(), r.samples(it.Verdict.Samples), r.baselineNoise()), bold
 		if r.Contract.Votes {
 			l.Words = "wins; each change is put to a blind vote"
 		}
@@ -139,16 +140,17 @@ func (r Run) Line(it *journal.Iteration) string {
 	return style.Render(columns) + "  " + text.Head(l.Words, 160)
 }
 
-// noiseOf is ", noise 3.2" if the baseline's samples differ.
-func noiseOf(baseline *journal.Iteration) string {
-	var values []float64
-	for _, s := range baseline.Judged.Samples {
+// baselineNoise is ", noise 3.2", as the verdicts took it from the baseline's samples; "" for an exact metric.
+func (r Run) baselineNoise() string {
+	var record verdict.Record
+	for _, s := range r.Baseline.Judged.Samples {
 		if s.For == journal.ForBaseline && s.Set == journal.Verify && s.Value != nil {
-			values = append(values, *s.Value)
+			record.Add(verdict.Sample{Version: r.Start.Base.Files, Seed: s.Seed, Value: *s.Value, AfterBreak: s.AfterBreak})
 		}
 	}
-	if len(slices.Compact(slices.Clone(values))) < 2 {
-		return ""
+	ledger := evidence.Ledger{State: r.State, Contract: r.Contract}
+	if sigma, _ := record.Spread(ledger.Rule(), r.Start.Base.Files); sigma > 0 {
+		return ", noise " + text.Rough(sigma, 2)
 	}
-	return ", noise " + text.Rough(stat.StdDev(values, nil), 2)
+	return ""
 }

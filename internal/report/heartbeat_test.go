@@ -34,7 +34,7 @@ func TestALogHearsOfSlowSamplesOnceAMinute(t *testing.T) {
 		show(25*time.Second, journal.Event{Sample: &journal.Sample{For: journal.ForBaseline, Set: journal.Verify, Value: &value}})
 	}
 	show(0, journal.Event{Verdict: &journal.Verdict{Status: journal.Baseline, Value: new(10.0), Samples: 5}})
-	if got := log.String(); strings.Count(got, "measuring the baseline\n") != 1 || !strings.Contains(got, "5 samples, noise 3\n") {
+	if got := log.String(); strings.Count(got, "measuring the baseline\n") != 1 || !strings.Contains(got, "5 samples, noise 3.8\n") { // from successive differences, as in a verdict: √(117/8)
 		t.Errorf("got:\n%s", got)
 	}
 }
