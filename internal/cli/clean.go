@@ -67,7 +67,7 @@ func (a *app) clean() error {
 // workdirs lists each place that the project's copies may be in. What cannot be read names none.
 func workdirs(dir string, runs []string) []string {
 	all := []string{""}
-	if c, err := contract.Load(dir); err == nil {
+	if c, err := contract.LoadSettings(dir); err == nil {
 		all = append(all, c.Workdir)
 	}
 	for _, id := range runs {

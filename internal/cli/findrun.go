@@ -21,7 +21,7 @@ func (a *app) findRun(find finder) (project, dir string, err error) {
 	if project, err = a.projectDir(); err == nil {
 		dir, err = find(project, a.runID)
 	}
-	if !errors.Is(err, journal.ErrNoRun) || hasContract(project) {
+	if !errors.Is(err, journal.ErrNoRun) || hasContractFile(project) {
 		return project, dir, err
 	}
 	if above := contract.Above(project); above != "" {
@@ -75,15 +75,16 @@ func (a *app) latestRun(dir string, find finder, fresh bool) (*journal.State, er
 	return nil, err
 }
 
-func hasContract(dir string) bool {
+func hasContractFile(dir string) bool {
 	_, err := os.Lstat(filepath.Join(dir, contract.File))
 	return err == nil
 }
 
-// canRun reports whether the project has a contract, ours or another tool's. One that is damaged counts.
+// canRun reports whether the project has a contract, ours or another tool's. One that is damaged counts, and mere settings do not.
 func canRun(dir string) bool {
-	if hasContract(dir) {
-		return true
+	if hasContractFile(dir) {
+		_, err := contract.Load(dir)
+		return !errors.Is(err, contract.ErrOnlySettings)
 	}
 	other, err := migrate.Find(dir, journal.Given{})
 	return other != nil || err != nil

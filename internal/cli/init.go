@@ -52,7 +52,7 @@ func (a *app) initCommand() *cobra.Command {
 // bare opens the interview for someone who has just arrived, and is the help for anyone else.
 func (a *app) bare(c *cobra.Command, _ []string) error {
 	dir, err := a.projectDir()
-	if err != nil || !a.interactive() || canRun(dir) { // another tool's project is converted only when that is asked for
+	if err != nil || !a.interactive() || hasContractFile(dir) || canRun(dir) { // another tool's project is converted only when that is asked for
 		return c.Help()
 	}
 	return a.init(c.Context(), scaffold.Answers{}, journal.Given{}, 0)
@@ -66,7 +66,7 @@ func (a *app) init(ctx context.Context, answers scaffold.Answers, given journal.
 	if draft > 0 && len(answers.Skills) == 0 {
 		return a.draft(ctx, dir, draft)
 	}
-	if hasContract(dir) {
+	if hasContractFile(dir) {
 		return refuse.Errorf("%s already has an %s\nhint: edit it, or remove it to start again", dir, contract.File)
 	}
 	project, err := workspace.Find(dir)

@@ -32,6 +32,9 @@ const (
 // ErrMissing means that the folder has no contract.
 var ErrMissing = errors.New("no " + File)
 
+// ErrOnlySettings means that the file says how playbooks are to work, and not what to improve.
+var ErrOnlySettings = errors.New(File + ": goal is missing")
+
 // A Contract is a valid autoresearch.yaml with its defaults filled in.
 type Contract struct {
 	Source string        // the text that it was parsed from
@@ -164,7 +167,10 @@ type Sandbox struct {
 }
 
 // Load reads the contract of the project in dir.
-func Load(dir string) (*Contract, error) {
+func Load(dir string) (*Contract, error) { return runnable(LoadSettings(dir)) }
+
+// LoadSettings is Load for what needs no more than the project's settings, and so also takes a file that has only those.
+func LoadSettings(dir string) (*Contract, error) {
 	source, err := ReadText(filepath.Join(dir, File))
 	if errors.Is(err, fs.ErrNotExist) {
 		if c, err := loadForeign(dir); c != nil || err != nil {
@@ -181,7 +187,7 @@ func Load(dir string) (*Contract, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(source)
+	return read(source, nil)
 }
 
 // Above returns the nearest folder above dir that has a contract, "" if none has.

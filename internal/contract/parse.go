@@ -2,9 +2,11 @@ package contract
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"autoresearch/internal/journal"
+	"autoresearch/internal/refuse"
 )
 
 const (
@@ -15,14 +17,27 @@ const (
 )
 
 // Parse reads the text of a contract. Every error is a refusal that gives the line.
-func Parse(source string) (*Contract, error) { return read(source, nil) }
+func Parse(source string) (*Contract, error) { return runnable(read(source, nil)) }
 
 // ParseFor reads the contract of a run. That of a playbook is made by the program, and has the playbook's commands in place of verify.
 func ParseFor(source string, play *journal.Play) (*Contract, error) {
 	if play != nil && play.Name == journal.Loop {
 		play = nil
 	}
-	return read(source, play)
+	return runnable(read(source, play))
+}
+
+// Aims are the keys that say what to improve, and how that is measured.
+var Aims = []string{"goal", "metric", "verify", "scope", "skills", "cases", "criteria", "judge"}
+
+// OnlySettings reports whether the file has none of the Aims. Only LoadSettings returns such a one.
+func (c *Contract) OnlySettings() bool { return !slices.ContainsFunc(Aims, c.has) }
+
+func runnable(c *Contract, err error) (*Contract, error) {
+	if err == nil && c.OnlySettings() {
+		return nil, refuse.Errorf("%w\nhint: the file has only settings, which is enough for playbooks; the loop also needs goal, metric, verify and scope", ErrOnlySettings)
+	}
+	return c, err
 }
 
 func read(source string, play *journal.Play) (*Contract, error) {
@@ -188,23 +203,8 @@ func (c *Contract) readRequire(v value) error {
 
 // complete checks what no single key can: that the required ones are there, and agree.
 func (c *Contract) complete() error {
-	if err := cmp.Or(c.completeSuite(), c.completeLanes()); err != nil {
+	if err := cmp.Or(c.completeSuite(), c.completeLanes(), c.lacks()); err != nil {
 		return err
-	}
-	for _, need := range []struct {
-		missing      bool
-		key, example string
-	}{
-		{c.Goal == "", "goal", "goal: Make the parser faster"},
-		{c.Verify == "" && !c.Judged() && !c.Votes && c.Play == nil, "verify", "verify: ./bench.sh   # a command that prints the metric"},
-		{len(c.Scope) == 0, "scope", `scope: ["src/**"]   # what the agent may change`},
-	} {
-		if need.missing {
-			return errorAt(0, "%s is missing\nhint: add a line such as  %s", need.key, need.example)
-		}
-	}
-	if c.Metric.Direction == "" {
-		return c.Errorf("metric", "direction is missing\nhint: under `metric:`, add `direction: minimize` or `direction: maximize`")
 	}
 	if c.Metric.Timed && c.Metric.Pattern != nil {
 		return c.Errorf("metric.pattern", "would be ignored, since the metric is timed\nhint: remove one of the two")
@@ -228,6 +228,29 @@ func (c *Contract) complete() error {
 		if err := target.fit(c.Metric.Name, c.Metric.Direction); err != nil {
 			return c.Errorf("metric.target", "%v", err)
 		}
+	}
+	return nil
+}
+
+// lacks names the first required key that is not there.
+func (c *Contract) lacks() error {
+	if c.OnlySettings() {
+		return nil
+	}
+	for _, need := range []struct {
+		missing      bool
+		key, example string
+	}{
+		{c.Goal == "", "goal", "goal: Make the parser faster"},
+		{c.Verify == "" && !c.Judged() && !c.Votes && c.Play == nil, "verify", "verify: ./bench.sh   # a command that prints the metric"},
+		{len(c.Scope) == 0, "scope", `scope: ["src/**"]   # what the agent may change`},
+	} {
+		if need.missing {
+			return errorAt(0, "%s is missing\nhint: add a line such as  %s", need.key, need.example)
+		}
+	}
+	if c.Metric.Direction == "" {
+		return c.Errorf("metric", "direction is missing\nhint: under `metric:`, add `direction: minimize` or `direction: maximize`")
 	}
 	return nil
 }

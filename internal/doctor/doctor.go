@@ -54,7 +54,7 @@ func Examine(dir string) []Check {
 	checks = append(checks, checkCopies(dir, workdir)...)
 	checks = append(checks, checkAgents()...)
 	switch {
-	case errors.Is(err, contract.ErrMissing) || gitCheck.State == Failed:
+	case errors.Is(err, contract.ErrMissing) || errors.Is(err, contract.ErrOnlySettings) || gitCheck.State == Failed:
 		return checks
 	case err != nil:
 		return append(checks, problem("project", Failed, err))

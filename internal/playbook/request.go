@@ -6,6 +6,7 @@ import (
 
 	"autoresearch/internal/contract"
 	"autoresearch/internal/journal"
+	"autoresearch/internal/refuse"
 	"autoresearch/internal/toolchain"
 	"autoresearch/internal/workspace"
 )
@@ -17,7 +18,7 @@ type Request struct {
 	Before  []string // the playbooks earlier in the chain
 	From    journal.Chain
 	Rest    []string           // this one, and those after it
-	Own     *contract.Contract // the project's, nil if it has none
+	Own     *contract.Contract // the project's, nil if it has none; it may be only settings
 	Files   []string
 	Found   toolchain.Found
 
@@ -31,7 +32,7 @@ func Read(project *workspace.Project, flags journal.Flags, before []string) (*Re
 
 func (d *Definition) read(project *workspace.Project, flags journal.Flags, before []string) (_ *Request, err error) {
 	r := &Request{Project: project, Flags: flags, Before: before}
-	if r.Own, err = contract.Load(project.Dir); errors.Is(err, contract.ErrMissing) {
+	if r.Own, err = contract.LoadSettings(project.Dir); errors.Is(err, contract.ErrMissing) {
 		r.Own = nil
 	} else if err != nil {
 		return nil, err
@@ -44,6 +45,18 @@ func (d *Definition) read(project *workspace.Project, flags journal.Flags, befor
 	}
 	r.Found = toolchain.Find(project.Dir, r.Files)
 	return r, nil
+}
+
+// HasContract reports whether the project has one that the loop could run.
+func (r *Request) HasContract() bool { return r.Own != nil && !r.Own.OnlySettings() }
+
+// VetDrafting refuses to have a contract drafted where it would take the place of the project's settings.
+func (r *Request) VetDrafting() error {
+	if r.Own == nil || r.HasContract() {
+		return nil
+	}
+	return refuse.Errorf("the project's %s has only settings, which a drafted contract would lose\n"+
+		"hint: add goal, metric, verify and scope to it; or move it away, and copy its keys into the draft", contract.File)
 }
 
 // Chain names all its links.

@@ -56,11 +56,21 @@ func Contract() *jsonschema.Schema {
 		), "How research reaches the web"},
 	)
 	s.Schema, s.Title = "http://json-schema.org/draft-07/schema#", contract.File
-	s.Type, s.Types, s.Required = "object", nil, []string{"goal"}
+	s.Type, s.Types = "object", nil
 	s.Definitions = map[string]*form{"agent": agent()}
-	s.If, s.Then = given("skills"), needs(&form{}, "cases")
-	s.Else = &form{If: &form{AnyOf: []*form{given("criteria"), given("judge")}}, Then: needs(&form{}, "scope"), Else: measured()}
+	s.If, s.Then = &form{}, runnable()
+	for _, name := range contract.Aims {
+		s.If.AnyOf = append(s.If.AnyOf, given(name))
+	}
 	return s
+}
+
+// runnable is what a file needs if it has more than settings.
+func runnable() *form {
+	return needs(&form{
+		If: given("skills"), Then: needs(&form{}, "cases"),
+		Else: &form{If: &form{AnyOf: []*form{given("criteria"), given("judge")}}, Then: needs(&form{}, "scope"), Else: measured()},
+	}, "goal")
 }
 
 // measured is what a contract needs if a command prints its metric.

@@ -144,6 +144,7 @@ func TestItJudgesAsTheParserDoes(t *testing.T) {
 		"goal: g\nscope: a.md\ncriteria: [Is short, {text: Is true, max: 2}]": true,
 		"goal: g\nscope: a.md\njudge: reason\nroles: {judge: claude}":         true,
 		"goal: g\ncases: evals\nskills: [a, {path: b, target: 0.8}]":          true,
+		"agent: claude\nlimits: {usd: 2}\ngoal:":                              true,
 
 		base + "guards: x":                                   false,
 		base + "limits: {iterations: many}":                  false,
@@ -155,13 +156,15 @@ func TestItJudgesAsTheParserDoes(t *testing.T) {
 		base + "agent: {cli: claude, models: m}":             false,
 		"goal: g\nverify: v\nscope: src\nmetric: {name: ms}": false,
 		"goal: g\nscope: src\nmetric: {direction: minimize}": false,
+		"agent: claude\nscope: src":                          false,
+		"cases: evals\nskills: a":                            false,
 		"goal: g\njudge: reason":                             false,
 		base + "members: [claude]":                           false,
 		"goal: g\nskills: a":                                 false,
 		"goal: g\ncases: evals\nskills: [{name: b}]":         false,
 	} {
 		_, parsed := contract.Parse(source)
-		if validated := validate(t, source); (parsed == nil) != valid || (validated == nil) != valid {
+		if validated := validate(t, source); (parsed == nil || errors.Is(parsed, contract.ErrOnlySettings)) != valid || (validated == nil) != valid {
 			t.Errorf("%q: want valid %v; the parser says %v, and the schema %v", source, valid, parsed, validated)
 		}
 	}

@@ -42,9 +42,10 @@ func (p predicate) derive(r *playbook.Request) (predicate, error) {
 	}
 	switch p.Archetype {
 	case intent.Optimize:
-		if r.Own != nil && !r.Flags.On("replace") {
+		if r.HasContract() && !r.Flags.On("replace") {
 			return p.onOwnContract(r)
 		}
+		return p, r.VetDrafting()
 	case intent.Fix:
 		p.Says = "something has been seen to fail, and then these checks pass, as does each reproduction that debug confirms"
 	case intent.Harden:

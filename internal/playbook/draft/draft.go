@@ -53,11 +53,12 @@ func prepare(r *playbook.Request) (playbook.Setup, error) {
 		return s, refuse.Errorf("plan needs a goal\nhint: autoresearch plan \"make the importer faster\"")
 	case r.Flags.On("acceptance"):
 		return s, nil
-	case r.Own != nil && !r.Flags.On("replace"):
+	case r.HasContract() && !r.Flags.On("replace"):
 		return s, refuse.Errorf("%s already has an %s\nhint: `run` acts on it, and --replace drafts another", r.Project.Dir, contract.File)
 	}
 	example := draft{Answers: scaffold.Answers{Metric: "m", Direction: "minimize", Verify: "v", Scope: []string{"s"}}}
-	if _, err := scaffold.Contract(example.with(r.Flags).Answers); err != nil {
+	_, invalid := scaffold.Contract(example.with(r.Flags).Answers)
+	if err := cmp.Or(r.VetDrafting(), invalid); err != nil {
 		return s, err
 	}
 	if d := withoutModel(r); d != nil {

@@ -104,7 +104,7 @@ func prepare(r *playbook.Request) (s playbook.Setup, err error) {
 	if s.Commands = r.Tests(); r.Own != nil {
 		add("guard", r.Own.Guards...)
 	}
-	if r.Own == nil || len(r.Before) == 0 { // else they are in the contract
+	if !r.HasContract() || len(r.Before) == 0 { // else they are in the contract
 		add("guard", f["guard"]...)
 	}
 	add("ship", f["command"][max(0, len(f["command"])-1):]...)
