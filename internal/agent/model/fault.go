@@ -57,7 +57,7 @@ var causes = []struct {
 	body *regexp.Regexp
 }{
 	{Busy, 402, words(`in_flight_budget_exhausted|openrouter_in_flight_budget`)}, // the credit is there, but held for other requests
-	{NoCredit, 0, words(`insufficient_quota|credit balance|insufficient (balance|credits)|billing_error|billing_hard_limit|specified (\w+ )?API usage limits|credits are depleted|spend_limit|credit_balance_exhausted|organization_usage_limit`)},
+	{NoCredit, 0, words(`insufficient_quota|credit balance|insufficient (balance|credits)|billing_error|billing_hard_limit|specified (\w+ )?API usage limits|credits are depleted|spend(ing)? cap\b|spend_limit|credit_balance_exhausted|organization_usage_limit`)},
 	{NoCredit, 403, words(`(key|budget) limit exceeded|"limit_source"`)},
 	{NoCredit, 429, words(`limit: 0([^\d.]|$)`)}, // Google's, for a model that the free tier lacks
 	{Flagged, 403, words(`moderation|flagged`)},

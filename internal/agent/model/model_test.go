@@ -81,6 +81,7 @@ func TestRefusal(t *testing.T) {
 		{500, `Failed to parse input at pos 12`, model.BadCall},
 		{500, `authentication_error upstream`, model.Busy},
 		{403, `your input was flagged`, model.Flagged},
+		{429, `This project is past its monthly spending cap`, model.NoCredit},
 		{429, `enforced_spend_limit_reached`, model.NoCredit},
 		{402, `{"error":{"code":402,"metadata":{"limit_source":"openrouter_in_flight_budget"}}}`, model.Busy},
 		{402, `{"error":{"code":402,"metadata":{"limit_source":"openrouter_credits"}}}`, model.NoCredit},

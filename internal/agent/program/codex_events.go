@@ -59,14 +59,23 @@ func (d *codexStream) event(c *call, line []byte) {
 			c.retrying(&failure{message: e.Message})
 		}
 	case "turn.failed ":
-		if c.failure = (&failure{message: e.Error.Message}); strings.Contains(e.Error.Message, "reason: max_output_tokens") {
-			c.failure = truncated()
-		}
+		c.failure = codexFailure(e.Error.Message)
 	case "turn.completed ":
 		c.readDiary() // for the model's name
 		d.count(c, e.Usage)
 		c.done = true
 	}
+}
+
+// codexFailure picks out the incomplete replies, which the program words as a lost connection.
+func codexFailure(message string) *failure {
+	switch {
+	case strings.Contains(message, "reason: max_output_tokens"):
+		return truncated()
+	case strings.Contains(message, "reason: content_filter"):
+		return &failure{message: "the provider's content filter stopped its reply"}
+	}
+	return &failure{message: message}
 }
 
 func (d *codexStream) record(c *call, line []byte) {

@@ -38,11 +38,12 @@ var (
 	overflow   = regexp.MustCompile(`(?i)prompt.(is.)?too.long|context.?(window|length|overflow)|exceeds the maximum number of tokens`)
 	noQuota    = regexp.MustCompile(`limit: 0([^\d.]|$)`)
 	usageLimit = regexp.MustCompile(`(?i)usage.?limit|hit your .*limit|exhausted your|rate-limits|in_flight_budget`)
-	spendLimit = regexp.MustCompile(`(?i)specified (\w+ )?API usage limits|spend_limit|credit_balance_exhausted|organization_usage_limit|(key|budget) limit exceeded`)
-	noCredit   = regexp.MustCompile(`(?i)billing_error|credit balance|out of credits|insufficient.(quota|credit|balance|fund)|check your plan and billing|upgrade to plus`)
-	badLogin   = regexp.MustCompile(`(?i)not logged in|authentication_failed|ProviderAuthError|api key (not valid|expired|is missing)|(invalid|incorrect).(x-)?api.key|(sign|log) in again|token refresh failed|missing environment variable`)
-	noModel    = regexp.MustCompile(`(?i)model.{0,60}(not.?found|not supported|does not exist)|no (providers|models) (are )?(available|found)`)
-	passing    = regexp.MustCompile(`(?i)overloaded|high demand|at capacity|rate.?limit|too many requests|server_error|internal server error|service unavailable|bad gateway|` +
+	spendLimit = regexp.MustCompile(`(?i)specified (\w+ )?API usage limits|spend_limit|credit_balance_exhausted|organization_usage_limit|(key|budget) limit exceeded|reached its (\w+ )*spend limit|spend(ing)? cap\b`)
+	noCredit   = regexp.MustCompile(`(?i)billing_error|credit balance|out of credits|credits are depleted|insufficient.(quota|credit|balance|fund)|check your plan and billing|upgrade to plus`)
+	badLogin   = regexp.MustCompile(`(?i)not logged in|authentication_failed|ProviderAuthError|api key (not valid|expired|is missing)|(invalid|incorrect).(x-)?api.key|(sign|log) in again|token refresh failed|missing environment variable|` +
+		`disabled organization|account.(is.)?on.hold|cloud_credential_error`)
+	noModel = regexp.MustCompile(`(?i)model.{0,60}(not.?found|not supported|does not exist|identifier is invalid)|no (providers|models) (are )?(available|found)`)
+	passing = regexp.MustCompile(`(?i)overloaded|high demand|at capacity|capacity (is )?unavailable|rate.?limit|too many requests|server_error|internal server error|service unavailable|bad gateway|` +
 		`connection|(cannot|unable to) connect|disconnected|error sending request|fetch failed|socket|^\W*(API Error: )?terminated|timed out|without a finish reason|ECONN|ENOTFOUND|EAI_AGAIN`)
 	statusInText = regexp.MustCompile(`(?:status:?|API Error:) ([45]\d\d)\b`)
 )

@@ -35,12 +35,19 @@ func TestFailuresAreToldApart(t *testing.T) {
 		{"claude", claudeFails(529, "server_error", "API Error: 529 Overloaded"), "outage", "Overloaded"},
 		{"claude", claudeFails(0, "server_error", "API Error: Connection lost mid-response."), "outage", "Connection lost"},
 		{"claude", claudeFails(400, "invalid_request", "API Error: 400 an image is too large"), "failed", "too large"},
+		{"claude", claudeFails(400, "invalid_request", "The key belongs to a disabled organization"), "stop", "a valid key"},
+		{"claude", claudeFails(0, "cloud_credential_error", "The profile has expired"), "stop", "has expired"},
+		{"claude", claudeFails(400, "unknown", "API Error: 400 The model identifier is invalid."), "stop", "identifier"},
 		{"claude", "echo \"error: unknown option '--safe-mode'\" >&2; exit 1", "stop", "claude-code@"},
 		{"claude", "exec no-such-interpreter", "stop", "cannot start"},
 		{"claude", printing(`{"type":"user","message":{"content":[{"type":"tool_result","content":"status 401: not logged in"}]}}`) + "exit 3", "failed", "exited with 3"},
 		{"claude", "true", "failed", "no reply"},
 		{"codex", codexFails("Your access token could not be refreshed. Please log out and sign in again."), "stop", "could not log in"},
 		{"codex", codexFails("Quota exceeded. Check your plan and billing details."), "stop", "no credit"},
+		{"codex", codexFails("The project has reached its spend limit."), "stop", "spend limit"},
+		{"codex", codexFails("You hit your spend cap."), "stop", "spend cap"},
+		{"codex", codexFails("Flex capacity unavailable."), "outage", "Flex"},
+		{"codex", codexFails("stream disconnected before completion, reason: content_filter"), "failed", "content filter"},
 		{"codex", codexFails("exceeded retry limit, last status: 429 Too Many Requests"), "outage", "429"},
 		{"codex", codexFails("We’re currently experiencing high demand, which may cause temporary errors."), "outage", "high demand"},
 		{"codex", codexFails("stream disconnected before completion: stream closed before response.completed"), "outage", "disconnected"},
@@ -54,6 +61,10 @@ func TestFailuresAreToldApart(t *testing.T) {
 			geminiFails(1, "[API Error: Requested entity was not found.]"), "stop", "its default model"},
 		{"gemini", geminiFails(400, "[API Error: API key not valid. Please pass a valid API key.]"), "stop", "GEMINI_API_KEY"},
 		{"gemini", geminiFails(429, "Quota exceeded for metric: requests, limit: 0, model: x. Please retry in 3s."), "stop", "quota"},
+		{"gemini", geminiFails(429, "[API Error: This project is past its spending cap.]"), "stop", "spending cap"},
+		{"gemini", geminiFails(429, "[API Error: The credits are depleted.]"), "stop", "depleted"},
+		{"gemini", printing(`{"type":"error","message":"Loop detected"}`, `{"type":"result","status":"success"}`), "failed", "in circles"},
+		{"gemini", printing(`{"type":"error","message":"It gave only thoughts. Is the context window full?"}`, `{"type":"result","status":"error"}`), "failed", "gemini: It gave only thoughts"},
 		{"gemini", geminiFails(503, "[API Error: try later]"), "outage", "try later"},
 		{"gemini", geminiFails(1, "[API Error: terminated]"), "outage", "terminated"},
 		{"gemini", "exit 41", "stop", "asks for a login"},
@@ -65,6 +76,24 @@ func TestFailuresAreToldApart(t *testing.T) {
 			wantIn(t, err.Error(), c.saying)
 			if !f.bill().Refused {
 				t.Errorf("the bill is %+v, though nothing was served", f.bill())
+			}
+		})
+	}
+}
+
+func TestGeminiThatRunsOutOfTime(t *testing.T) {
+	const (
+		waiting = `trap 'echo "$cancelled"; exit 143' TERM; cancelled='{"type":"result","status":"error","error":{"message":"Operation cancelled."}}'; sleep 50 & wait`
+		busy    = `printf '{\n "attributes": {"event.name": "gemini_cli.api_error", "role": "main", "status_code": 503, "error": "busy"}\n}\n' > "$GEMINI_CLI_HOME/telemetry.log"; `
+	)
+	for saying, c := range map[string]struct{ script, want string }{"timed out": {waiting, "failed"}, "busy": {busy + waiting, "outage"}} {
+		t.Run(saying, func(t *testing.T) {
+			f := withKey(t, "gemini", c.script)
+			f.task.Timeout = 500 * time.Millisecond
+			_, err := f.do()
+			wantSort(t, err, c.want)
+			if wantIn(t, err.Error(), saying); f.bill().Refused {
+				t.Error("the call counts as refused, though a request may have been under way")
 			}
 		})
 	}

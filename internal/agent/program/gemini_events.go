@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 
 	"autoresearch/internal/journal"
 )
@@ -61,7 +62,7 @@ func (d *geminiStream) event(c *call, line []byte) {
 		}
 		delete(d.asked, e.Call)
 	case "error":
-		d.complaint = e.Message
+		d.complaint, _, _ = strings.Cut(e.Message, ". ") // the rest is advice, which may speak of a full window
 		c.Notef("%s", e.Message)
 	case "result":
 		usage := map[string]journal.Usage{}
@@ -69,7 +70,13 @@ func (d *geminiStream) event(c *call, line []byte) {
 			usage[model] = journal.Usage{Input: u.Prompt - u.Cached, CacheRead: u.Cached, Output: u.Total - u.Prompt}
 		}
 		c.total(usage)
-		if c.done = e.Status == "success"; !c.done {
+		switch {
+		case strings.HasPrefix(d.complaint, "Loop detected"): // it breaks its turn off, and calls that a success
+			c.failure = &failure{message: "it was going in circles, and stopped itself"}
+		case e.Status == "success":
+			c.done = true
+		case e.Error.Message == "Operation cancelled.": // its answer to our signal, and no sign that a request was refused
+		default:
 			c.failure = &failure{message: cmp.Or(e.Error.Message, d.complaint, "it reported an error")}
 		}
 	}
@@ -80,6 +87,7 @@ func (d *geminiStream) record(c *call, record []byte) {
 		Attributes struct {
 			Name        string `json:"event.name"`
 			Model, Role string
+			Error       string
 			Prompt      int      `json:"input_token_count"`
 			Cached      int      `json:"cached_content_token_count"`
 			Total       int      `json:"total_token_count"`
@@ -90,9 +98,11 @@ func (d *geminiStream) record(c *call, record []byte) {
 	_ = json.Unmarshal(record, &r)
 	switch a := r.Attributes; a.Name {
 	case "gemini_cli.api_error":
-		d.status = a.Status
+		if d.status = a.Status; a.Role == "main" && (a.Status == http.StatusTooManyRequests || a.Status >= 500) {
+			c.trouble = &failure{message: a.Error, status: a.Status} // it prints no event while it retries
+		}
 	case "gemini_cli.api_response":
-		d.status = 0
+		d.status, c.trouble = 0, nil
 		c.count(a.Model, journal.Usage{Input: a.Prompt - a.Cached, CacheRead: a.Cached, Output: a.Total - a.Prompt})
 		if a.Role == "main" {
 			d.cutOff = slices.Contains(a.Reasons, "length")
