@@ -103,11 +103,15 @@ func (d *gemini) launch(s *setup, task agent.Task, home string) launch {
 		tools["core"] = reading
 	}
 	settings := object{
-		"security":     object{"auth": object{"selectedType": d.auth}},
-		"general":      object{"maxAttempts": 4, "enableAutoUpdate": false, "plan": object{"enabled": false}},
-		"privacy":      object{"usageStatisticsEnabled": false},
-		"advanced":     object{"ignoreLocalEnv": true},
-		"context":      object{"memoryBoundaryMarkers": []string{}}, // so that it does not look above its folder
+		"security": object{"auth": object{"selectedType": d.auth}},
+		"general":  object{"maxAttempts": 4, "enableAutoUpdate": false, "plan": object{"enabled": false}},
+		"privacy":  object{"usageStatisticsEnabled": false},
+		"advanced": object{"ignoreLocalEnv": true},
+		"context": object{
+			"memoryBoundaryMarkers": []string{}, // so that it does not look above its folder
+			// It would swap a quoted @property for the path of any file with that word in its name, and attach the file.
+			"fileFiltering": object{"enableRecursiveFileSearch": false},
+		},
 		"skills":       skills,
 		"hooksConfig":  object{"enabled": false},
 		"experimental": object{"enableAgents": false},

@@ -49,7 +49,8 @@ func TestRealProgramEditsAndAnswersInASchema(t *testing.T) {
 		var err error
 		f.task.Schema, err = agent.NewSchema(`{"type": "object", "properties": {"score": {"type": "integer"}}, "required": ["score"], "additionalProperties": false}`)
 		check(f.T, err)
-		f.task.Brief = "/init is how this brief begins."
+		f.task.Brief = "/init is how this brief begins, and @property is no file."
+		write(f.T, filepath.Join(f.task.Dir, "property_test.py"), "pass")
 		reply, err := f.do()
 		if err != nil || string(reply.Answer) != `{"score":3}` {
 			f.Fatalf("the answer is %s, %v", reply.Answer, err)
