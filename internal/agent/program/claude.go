@@ -30,8 +30,9 @@ type claude struct {
 const claudeSearch = "WebSearch"
 
 var (
-	claudeVariables = regexp.MustCompile(`^(ANTHROPIC_|CLAUDE_CODE_(SKIP_\w+_AUTH|CLIENT_(CERT|KEY)\w*|MAX_OUTPUT_TOKENS|DISABLE_EXPERIMENTAL_BETAS)$|API_TIMEOUT_MS$|NODE_EXTRA_CA_CERTS$|(?i:(https?|no)_proxy)$)`)
-	switchedOn      = regexp.MustCompile(`(?i)^(1|true|yes|on)$`)
+	claudeVariables = regexp.MustCompile(`^(ANTHROPIC_|DISABLE_PROMPT_CACHING|(API_TIMEOUT_MS|MAX_THINKING_TOKENS)$|` +
+		`CLAUDE_CODE_(SKIP_\w+_AUTH|CLIENT_(CERT|KEY)\w*|CERT_STORE|MAX_(OUTPUT|CONTEXT)_TOKENS|EFFORT_LEVEL|EXTRA_BODY|DISABLE_EXPERIMENTAL_BETAS)$)`)
+	switchedOn = regexp.MustCompile(`(?i)^(1|true|yes|on)$`)
 )
 
 func (d *claude) survey(s *setup) error {
@@ -44,9 +45,9 @@ func (d *claude) survey(s *setup) error {
 		return err
 	}
 	for name, value := range at[object](settings, "env") {
-		s.env[name] = strings.Trim(cmp.Or(at[string](value), string(encodeJSON(value))), `"`)
+		s.env[name] = cmp.Or(at[string](value), strings.Trim(string(encodeJSON(value)), `"`))
 	}
-	d.settings = only(settings, "apiKeyHelper", "effortLevel", "modelOverrides")
+	d.settings = only(settings, "apiKeyHelper", "awsCredentialExport", "effortLevel", "modelSettings", "modelOverrides")
 	s.Model, s.Priced = cmp.Or(s.Model, s.env["ANTHROPIC_MODEL"], at[string](settings, "model")), true
 	s.passMatching(claudeVariables)
 	s.sendsTo(s.env["ANTHROPIC_BASE_URL"], "Anthropic")

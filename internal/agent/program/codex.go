@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -38,7 +39,12 @@ func (d *codex) survey(s *setup) error {
 	if err := readSettings(filepath.Join(dir, "config.toml"), toml.Unmarshal, &config); err != nil {
 		return err
 	}
-	s.addEnvFile(filepath.Join(dir, ".env"))
+	for name, value := range readEnvFile(filepath.Join(dir, ".env")) {
+		if !strings.HasPrefix(strings.ToUpper(name), "CODEX_") { // it takes the others before the environment's
+			s.env[name] = value
+		}
+	}
+	s.pass("OPENAI_ORGANIZATION", "OPENAI_PROJECT")
 	s.Model, s.private = cmp.Or(s.Model, at[string](config, "model")), []string{dir, filepath.Join(s.env["HOME"], ".agents")}
 	d.config = only(config, codexSettings...)
 	if file := at[string](config, "model_catalog_json"); file != "" {
@@ -57,8 +63,13 @@ func (d *codex) survey(s *setup) error {
 	s.sendsTo(at[string](provider, "base_url"), name)
 	s.Searches = (name == "openai" || at[bool](provider, "supports_standalone_web_search")) && config["web_search"] != "disabled"
 	switch key := at[string](provider, "env_key"); {
-	case name == "amazon-bedrock":
+	case name == "amazon-bedrock" || name == "amazon-bedrock-runtime" || provider["aws"] != nil:
 		s.useAWS()
+		s.sendsTo(at[string](provider, "base_url"), s.Recipient)
+	case name == "gcp":
+		s.useGoogleCloud()
+		s.shown = append(s.shown, at[string](provider, "credential_file"))
+		s.sendsTo(at[string](provider, "base_url"), s.Recipient)
 	case key != "":
 		if !s.useKey(key) {
 			return fmt.Errorf("codex has no key for its provider %s\nhint: set %s", name, key)
@@ -76,7 +87,7 @@ func (d *codex) survey(s *setup) error {
 func (d *codex) findLogin(s *setup, dir, store string) error {
 	login := findLogin(filepath.Join(dir, "auth.json"), "auth.json")
 	switch {
-	case s.useKey("CODEX_API_KEY"):
+	case s.useKey("CODEX_API_KEY", "CODEX_ACCESS_TOKEN"):
 	case login != nil && login.shared["tokens"] != nil && login.shared["auth_mode"] != "apikey":
 		s.useLogin(login, "your ChatGPT subscription", "codex login")
 	case login != nil:

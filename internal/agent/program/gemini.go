@@ -24,6 +24,7 @@ var geminiProduct = product{
 type gemini struct {
 	geminiStream
 	auth     string // the program's name for the kind of login
+	routing  object // which kind of capacity Vertex AI is to use, and bill
 	savedKey []byte // encrypted, in the program's own way
 }
 
@@ -41,33 +42,38 @@ func (d *gemini) survey(s *setup) error {
 	if err := readSettings(filepath.Join(dir, "settings.json"), decodeJSON, &settings); err != nil {
 		return err
 	}
-	s.addEnvFile(filepath.Join(dir, ".env"))
-	s.addEnvFile(filepath.Join(home, ".env"))
+	for _, dir := range []string{dir, home} {
+		for name, value := range readEnvFile(filepath.Join(dir, ".env")) {
+			s.env[name] = cmp.Or(s.env[name], value)
+		}
+	}
+	d.routing = at[object](settings, "billing", "vertexAi")
 	s.Model, s.private = cmp.Or(s.Model, s.env["GEMINI_MODEL"], at[string](settings, "model", "name")), []string{dir}
 	s.passMatching(geminiVariables)
+	if mechanism := s.env["GEMINI_API_KEY_AUTH_MECHANISM"]; mechanism != "" { // no secret, though the sandbox takes it for one
+		s.passed["GEMINI_API_KEY_AUTH_MECHANISM"] = mechanism
+	}
 	s.sendsTo(s.env["GOOGLE_GEMINI_BASE_URL"], "Google")
 	allowed := at[[]any](settings, "tools", "core") == nil || lists(settings, geminiSearch, "tools", "core")
 	s.Searches = allowed && !lists(settings, geminiSearch, "tools", "exclude")
 
 	const remedy = "run `gemini` and sign in, or set GEMINI_API_KEY"
 	login := findLogin(filepath.Join(dir, "oauth_creds.json"), ".gemini/oauth_creds.json")
-	switch d.auth = at[string](settings, "security", "auth", "selectedType"); {
-	case d.auth != "":
-	case s.env["GOOGLE_GENAI_USE_VERTEXAI"] == "true":
-		d.auth = "vertex-ai"
-	case s.env["GOOGLE_GENAI_USE_GCA"] == "true" || login != nil && s.env["GEMINI_API_KEY"] == "":
-		d.auth = "oauth-personal"
-	default:
-		d.auth = "gemini-api-key"
-	}
-	switch d.auth {
+	switch d.auth = cmp.Or(at[string](settings, "security", "auth", "selectedType"), geminiAuth(s.env, login != nil)); d.auth {
 	case "oauth-personal":
+		if s.Recipient = "Google"; s.env["GOOGLE_GENAI_USE_GCA"] != "" && s.useKey("GOOGLE_CLOUD_ACCESS_TOKEN") {
+			s.pass("GOOGLE_GENAI_USE_GCA")
+			return nil
+		}
 		if login == nil {
 			return s.notLoggedIn("run `gemini` and sign in")
 		}
 		s.useLogin(login, "your Google account's Gemini plan", "gemini")
-		s.Recipient = "Google"
-	case "gemini-api-key", "gateway":
+	case "gateway":
+		if !s.useKey("GEMINI_API_KEY") {
+			s.Payer, s.remedy = "no key", "set GEMINI_API_KEY"
+		}
+	case "gemini-api-key":
 		if s.useKey("GEMINI_API_KEY") {
 			return nil
 		}
@@ -77,7 +83,10 @@ func (d *gemini) survey(s *setup) error {
 			return s.notLoggedIn(remedy)
 		}
 		s.Payer, s.remedy = "the key that gemini saved", remedy
-	case "vertex-ai", "compute-default-credentials", "cloud-shell":
+	case "compute-default-credentials", "cloud-shell": // the service of a Google login, which takes no key
+		s.useGoogleCloud()
+		s.Recipient = "Google"
+	case "vertex-ai":
 		s.useGoogleCloud()
 		s.useKey("GOOGLE_API_KEY")
 		s.sendsTo(s.env["GOOGLE_VERTEX_BASE_URL"], s.Recipient)
@@ -85,6 +94,22 @@ func (d *gemini) survey(s *setup) error {
 		return fmt.Errorf("gemini is set to log in by %q, which is not supported\nhint: %s", d.auth, remedy)
 	}
 	return nil
+}
+
+// geminiAuth is the kind of login for a user whose settings select none.
+func geminiAuth(env map[string]string, loggedIn bool) string {
+	switch {
+	case env["GOOGLE_GENAI_USE_GCA"] == "true":
+		return "oauth-personal"
+	case env["GOOGLE_GENAI_USE_VERTEXAI"] == "true":
+		return "vertex-ai"
+	case env["GEMINI_API_KEY"] != "":
+	case loggedIn:
+		return "oauth-personal"
+	case env["CLOUD_SHELL"] == "true" || env["GEMINI_CLI_USE_COMPUTE_ADC"] == "true":
+		return "compute-default-credentials"
+	}
+	return "gemini-api-key"
 }
 
 func (d *gemini) launch(s *setup, task agent.Task, home string) launch {
@@ -103,7 +128,7 @@ func (d *gemini) launch(s *setup, task agent.Task, home string) launch {
 		tools["core"] = reading
 	}
 	settings := object{
-		"security": object{"auth": object{"selectedType": d.auth}},
+		"security": object{"auth": object{"selectedType": d.auth, "useExternal": d.auth == "gateway"}}, // its own check knows no gateway
 		"general":  object{"maxAttempts": 4, "enableAutoUpdate": false, "plan": object{"enabled": false}},
 		"privacy":  object{"usageStatisticsEnabled": false},
 		"advanced": object{"ignoreLocalEnv": true},
@@ -118,6 +143,9 @@ func (d *gemini) launch(s *setup, task agent.Task, home string) launch {
 		"tools":        tools,
 		// Only this file, which is up to a second behind, tells of usage before the end and of a reply that was cut off.
 		"telemetry": object{"enabled": true, "target": "local", "outfile": filepath.Join(home, "telemetry.log"), "logPrompts": false},
+	}
+	if d.routing != nil {
+		settings["billing"] = object{"vertexAi": d.routing}
 	}
 	l := launch{
 		// Trusted in this way, a project's own settings are still not loaded.

@@ -53,6 +53,13 @@ func TestOfferSaysWhoPays(t *testing.T) {
 			"the key in ANTHROPIC_FOUNDRY_AUTH_TOKEN", "the server at gate.example", "ANTHROPIC_FOUNDRY_AUTH_TOKEN", true},
 		{"gemini", []string{"GOOGLE_GENAI_USE_VERTEXAI=true", "GOOGLE_API_KEY=the-secret", "GOOGLE_VERTEX_BASE_URL=https://gate.example"},
 			"the key in GOOGLE_API_KEY", "the server at gate.example", "GOOGLE_API_KEY", false},
+		{"gemini", []string{"GOOGLE_GENAI_USE_VERTEXAI=true", "GOOGLE_GENAI_USE_GCA=true", "GOOGLE_CLOUD_ACCESS_TOKEN=the-secret"},
+			"the key in GOOGLE_CLOUD_ACCESS_TOKEN", "Google", "GOOGLE_CLOUD_ACCESS_TOKEN", false},
+		{"gemini", []string{"CLOUD_SHELL=true", "GOOGLE_API_KEY=unused", "GEMINI_CLI_CUSTOM_HEADERS=the-secret"}, "your Google Cloud project", "Google", "GEMINI_CLI_CUSTOM_HEADERS", false},
+		{"codex", []string{codexSubscription, "CODEX_ACCESS_TOKEN=the-secret"}, "the key in CODEX_ACCESS_TOKEN", "OpenAI", "CODEX_ACCESS_TOKEN", false},
+		{"codex", []string{"OPENAI_API_KEY=unused", ".codex/.env CODEX_API_KEY=unused\nOPENAI_API_KEY=the-secret"}, "the key in OPENAI_API_KEY", "OpenAI", "OPENAI_API_KEY", false},
+		{"codex", []string{`.codex/config.toml model_provider = "amazon-bedrock-runtime"`, "AWS_SECRET_ACCESS_KEY=the-secret"}, "your AWS account", "Amazon Bedrock", "AWS_SECRET_ACCESS_KEY", false},
+		{"codex", []string{".codex/config.toml model_provider = 'gcp'\nmodel_providers.gcp.http_headers.Authorization = 'the-secret'"}, "your Google Cloud project", "Google Vertex AI", "", false},
 		{"codex", []string{codexSubscription, "OPENAI_API_KEY=unused"}, "your ChatGPT subscription", "OpenAI", "", false},
 		{"codex", []string{"OPENAI_API_KEY=the-secret", `.codex/config.toml model = "cheap"`}, "the key in OPENAI_API_KEY", "OpenAI", "OPENAI_API_KEY", true},
 		{"opencode", []string{opencodeModel, `.local/share/opencode/auth.json {"openai": {"type": "oauth", "refresh": "the-secret"}}`}, "your openai subscription", "openai", "", true},
@@ -60,6 +67,11 @@ func TestOfferSaysWhoPays(t *testing.T) {
 			`.local/state/opencode/model.json {"recent": [{"providerID": "acme", "modelID": "x"}]}`, "ACME_TOKEN=the-secret",
 			`.cache/opencode/models.json {"acme": {"env": ["ACME_TOKEN"], "models": {"x": {"cost": {"input": 1, "output": 2}}}}}`,
 		}, "the key in ACME_TOKEN", "acme", "ACME_TOKEN", true},
+		{"opencode", []string{`.config/opencode/opencode.json {"model": "acme/x"}`, `.cache/opencode/models.json {"acme": {"env": ["ACME_PAT"]}}`, "ACME_PAT=the-secret", "ACME_API_KEY=unused"},
+			"the key in ACME_PAT", "acme", "ACME_PAT", false},
+		{"opencode", []string{`.config/opencode/opencode.json {"model": "opencode-go/x"}`, "OPENCODE_API_KEY=the-secret"}, "the key in OPENCODE_API_KEY", "opencode-go", "OPENCODE_API_KEY", false},
+		{"opencode", []string{opencodeModel, `.local/share/opencode/auth.json {"openai": {"type": "api", "key": "unused"}}`, `OPENCODE_AUTH_CONTENT={"openai": {"type": "api", "key": "the-secret"}}`},
+			"the login in OPENCODE_AUTH_CONTENT", "openai", "OPENCODE_AUTH_CONTENT", true},
 		{"opencode", []string{`.config/opencode/opencode.json {"model": "acme/x", "provider": {"acme": {"options": {"apiKey": "{file:~/.acme}"}}}}`, ".acme the-secret\n"},
 			"the key in OpenCode's settings", "acme", "", false},
 		{"gemini", []string{`.gemini/oauth_creds.json {"refresh_token": "the-secret"}`}, "your Google account's Gemini plan", "Google", "", false},
@@ -82,6 +94,30 @@ func TestOfferSaysWhoPays(t *testing.T) {
 	}
 }
 
+func TestSettingsThatReachTheProviderAreKept(t *testing.T) {
+	for _, c := range []struct {
+		cli         string
+		given, want []string // in the program's environment, or in its settings
+	}{
+		{"claude", []string{`.claude/settings.json {"awsCredentialExport": "./print", "modelSettings": {"x": {"effortLevel": "low"}},
+			"env": {"CLAUDE_CODE_USE_BEDROCK": 1, "DISABLE_PROMPT_CACHING": "1", "CLAUDE_CODE_EXTRA_BODY": "{}", "ANTHROPIC_CUSTOM_HEADERS": "Team: \"a\""}}`},
+			[]string{`"awsCredentialExport":"./print"`, `"effortLevel":"low"`, "DISABLE_PROMPT_CACHING=1", "CLAUDE_CODE_EXTRA_BODY={}", `Team: "a"`}},
+		{"codex", []string{codexSubscription, ".codex/.env https_proxy=http://gate.example\nOPENAI_PROJECT=mine"}, []string{"https_proxy=http://gate.example", "OPENAI_PROJECT=mine"}},
+		{"gemini", []string{`.gemini/settings.json {"security": {"auth": {"selectedType": "gateway"}}, "billing": {"vertexAi": {"requestType": "dedicated"}}}`,
+			".gemini/.env HTTPS_PROXY=http://gate.example\nGEMINI_API_KEY_AUTH_MECHANISM=bearer"},
+			[]string{`"useExternal":true`, `"requestType":"dedicated"`, "HTTPS_PROXY=http://gate.example", "GEMINI_API_KEY_AUTH_MECHANISM=bearer"}},
+		{"opencode", []string{opencodeModel, `OPENCODE_AUTH_CONTENT={"openai": {"key": "mine"}, "other": {"key": "unused"}}`}, []string{`OPENCODE_AUTH_CONTENT={"openai":{"key":"mine"}}`}},
+	} {
+		t.Run(c.cli, func(t *testing.T) {
+			f := given(t, c.cli, c.given)
+			f.fake(`{ env; cat "$CLAUDE_CONFIG_DIR/kept.json" "$GEMINI_CLI_HOME/.gemini/settings.json"; } > seen`)
+			_, err := f.do()
+			wantSort(t, err, "failed") // it gives no reply
+			wantIn(t, f.left("seen"), c.want...)
+		})
+	}
+}
+
 func TestOfferSaysWhatIsMissing(t *testing.T) {
 	for _, c := range []struct {
 		cli   string
@@ -96,6 +132,7 @@ func TestOfferSaysWhatIsMissing(t *testing.T) {
 		{"codex", []string{".codex/config.toml model_provider = 'p'\nmodel_providers.p.env_key = 'P_KEY'"}, "set P_KEY"},
 		{"opencode", nil, "PROVIDER/MODEL"},
 		{"opencode", []string{opencodeModel}, "`opencode auth login`, or set OPENAI_API_KEY"},
+		{"opencode", []string{`.config/opencode/opencode.json {"model": "zai/x"}`, "ZHIPU_API_KEY=unused"}, "`opencode models`"},
 		{"gemini", nil, "set GEMINI_API_KEY"},
 		{"gemini", []string{`.gemini/settings.json {"security": {"auth": {"selectedType": "oauth-personal"}}}`}, "sign in"},
 	} {

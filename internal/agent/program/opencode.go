@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -101,12 +102,17 @@ func (d *opencode) findLogin(s *setup, data string, listed object) error {
 			keys = append(keys, at[string](name))
 		}
 	}
-	keys = append(keys, strings.ToUpper(strings.ReplaceAll(d.provider, "-", "_"))+"_API_KEY")
-	if d.provider == "google" {
-		keys = append(keys, "GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY")
-	}
 	const command = "opencode auth login"
+	var unlisted string
+	if keys == nil {
+		keys = opencodeKeys(d.provider)
+		unlisted = "; if the provider's variable has another name, run `opencode models` once, which saves the list of them"
+	}
 	login := findLogin(filepath.Join(data, "auth.json"), "data/opencode/auth.json", d.provider)
+	given, inVariable := d.givenLogin(s)
+	if inVariable {
+		login = nil
+	}
 	switch named := reference.FindStringSubmatch(at[string](d.written, "options", "apiKey")); {
 	case named != nil && named[1] == "env":
 		if !s.useKey(named[2]) {
@@ -114,6 +120,9 @@ func (d *opencode) findLogin(s *setup, data string, listed object) error {
 		}
 	case at[string](d.definition, "options", "apiKey") != "":
 		s.Payer, s.remedy = "the key in OpenCode's settings", "check the apiKey of "+d.provider+" in opencode.json"
+	case given != nil:
+		d.subscribed = given["type"] == "oauth"
+		s.Payer, s.remedy = "the login in "+opencodeLogins, "put a valid login in "+opencodeLogins
 	case login != nil && at[string](login.shared, d.provider, "type") == "oauth":
 		d.subscribed = true
 		s.useLogin(login, "your "+d.provider+" subscription", command)
@@ -127,9 +136,33 @@ func (d *opencode) findLogin(s *setup, data string, listed object) error {
 	case at[string](d.definition, "options", "baseURL") != "" || d.provider == "opencode":
 		s.Payer, s.remedy = "no key", "run `"+command+"`"
 	default:
-		return s.notLoggedIn("run `" + command + "`, or set " + keys[0])
+		return s.notLoggedIn("run `" + command + "`, or set " + keys[0] + unlisted)
 	}
 	return nil
+}
+
+// opencodeKeys guesses the variables for a provider's key, where the program has saved no list.
+func opencodeKeys(provider string) []string {
+	switch provider {
+	case "google":
+		return []string{"GOOGLE_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"}
+	case "opencode-go":
+		return []string{"OPENCODE_API_KEY"}
+	}
+	return []string{strings.ToUpper(strings.ReplaceAll(provider, "-", "_")) + "_API_KEY"}
+}
+
+const opencodeLogins = "OPENCODE_AUTH_CONTENT"
+
+// givenLogin reads the variable that takes the place of the whole file of logins. The program gets only its provider's.
+func (d *opencode) givenLogin(s *setup) (login object, inVariable bool) {
+	var all object
+	if json.Unmarshal([]byte(s.env[opencodeLogins]), &all) != nil { // the program then reads its file
+		return nil, false
+	}
+	s.withhold(opencodeLogins)
+	s.passed[opencodeLogins], s.Secrets = string(encodeJSON(only(all, d.provider))), append(s.Secrets, secretsIn(all)...)
+	return at[object](all, d.provider), true
 }
 
 func opencodePrice(cost object) budget.Price {

@@ -55,6 +55,7 @@ func (p *program) survey() (*setup, driver) {
 	s, d := newSetup(p.named), p.driver()
 	s.Name, s.Overshoot = p.named.Name(), p.overshoot
 	s.Missing = d.survey(s)
+	s.passMatching(networkVariables)
 	var err error
 	if s.path, err = exec.LookPath(p.named.CLI); err == nil {
 		s.Name += ", at " + s.path

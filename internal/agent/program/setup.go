@@ -58,14 +58,14 @@ func (s *setup) inFolder(dir, file string) string {
 	return filepath.Join(dir, file)
 }
 
-// addEnvFile fills in the variables that the environment leaves empty.
-func (s *setup) addEnvFile(file string) {
+func readEnvFile(file string) map[string]string {
 	source, _ := text.ReadFile(file, 1<<20)
 	values, _ := godotenv.Unmarshal(source) // the programs pass over a bad one too
-	for name, value := range values {
-		s.env[name] = cmp.Or(s.env[name], value)
-	}
+	return values
 }
+
+// networkVariables say how to get out of a company's network. A program's settings may set them.
+var networkVariables = regexp.MustCompile(`^((?i:(https?|all|no)_proxy)|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$`)
 
 // pass gives the program these variables, where they are set.
 func (s *setup) pass(names ...string) {
@@ -94,7 +94,8 @@ func (s *setup) withhold(name string) {
 
 func isSecret(name string) bool {
 	name = strings.ToUpper(name)
-	return screen.SecretVariable(name) && !strings.HasSuffix(name, "_TOKENS") || name == "AUTHORIZATION" || strings.HasSuffix(name, "_CUSTOM_HEADERS")
+	return screen.SecretVariable(name) && !strings.HasSuffix(name, "_TOKENS") ||
+		name == "AUTHORIZATION" || strings.HasSuffix(name, "_CUSTOM_HEADERS") || strings.HasSuffix(name, "_PAT")
 }
 
 // useKey makes the first of the variables that is set the one that pays, and reports whether there is one.
