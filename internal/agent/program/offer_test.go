@@ -106,6 +106,7 @@ func TestSettingsThatReachTheProviderAreKept(t *testing.T) {
 		{"gemini", []string{`.gemini/settings.json {"security": {"auth": {"selectedType": "gateway"}}, "billing": {"vertexAi": {"requestType": "dedicated"}}}`,
 			".gemini/.env HTTPS_PROXY=http://gate.example\nGEMINI_API_KEY_AUTH_MECHANISM=bearer"},
 			[]string{`"useExternal":true`, `"requestType":"dedicated"`, "HTTPS_PROXY=http://gate.example", "GEMINI_API_KEY_AUTH_MECHANISM=bearer"}},
+		{"opencode", []string{`.config/opencode/opencode.json {"model": "google/x"}`, "GEMINI_API_KEY=mine"}, []string{"GOOGLE_GENERATIVE_AI_API_KEY=mine"}},
 		{"opencode", []string{opencodeModel, `OPENCODE_AUTH_CONTENT={"openai": {"key": "mine"}, "other": {"key": "unused"}}`}, []string{`OPENCODE_AUTH_CONTENT={"openai":{"key":"mine"}}`}},
 	} {
 		t.Run(c.cli, func(t *testing.T) {

@@ -132,6 +132,9 @@ func (d *opencode) findLogin(s *setup, data string, listed object) error {
 		s.useAWS()
 	case strings.HasPrefix(d.provider, "google-vertex"):
 		s.useGoogleCloud()
+	case d.provider == "google" && s.useKey(opencodeGoogleKeys...):
+		i := slices.IndexFunc(opencodeGoogleKeys, func(name string) bool { return s.env[name] != "" })
+		s.passed[opencodeGoogleKeys[0]] = s.env[opencodeGoogleKeys[i]]
 	case s.useKey(keys...):
 	case at[string](d.definition, "options", "baseURL") != "" || d.provider == "opencode":
 		s.Payer, s.remedy = "no key", "run `"+command+"`"
@@ -141,11 +144,14 @@ func (d *opencode) findLogin(s *setup, data string, listed object) error {
 	return nil
 }
 
+// The program lists all of these, but sends only the first.
+var opencodeGoogleKeys = []string{"GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"}
+
 // opencodeKeys guesses the variables for a provider's key, where the program has saved no list.
 func opencodeKeys(provider string) []string {
 	switch provider {
 	case "google":
-		return []string{"GOOGLE_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"}
+		return opencodeGoogleKeys
 	case "opencode-go":
 		return []string{"OPENCODE_API_KEY"}
 	}
