@@ -93,11 +93,12 @@ func byTuner(t *testing.T, task *task, rule verdict.Rule, measurements int) (c c
 	call := agent.Task{Dir: dir, Seed: uint64(task.Seed), Loss: -decide(func() verdict.Verdict { return record.Baseline(rule, best) }).Value}
 	for call.Iteration = 1; len(c) < measurements; call.Iteration++ {
 		rig.Check(t, os.WriteFile(file, []byte(best), 0o666))
+		call.Noise, _ = record.Spread(rule, best)
 		reply, err := tuner.Do(t.Context(), call)
 		rig.Check(t, err)
 		candidate, err := os.ReadFile(file)
 		rig.Check(t, err)
-		contest := verdict.Contest{Incumbent: best, Anchor: best, Candidate: string(candidate), Since: record.Len()}
+		contest := verdict.Contest{Incumbent: best, Anchor: best, Candidate: string(candidate), Since: record.Len(), Free: true}
 		v := decide(func() verdict.Verdict { return record.Judge(rule, contest) })
 		call.Trials = append(call.Trials, agent.Trial{Answer: reply.Answer, Loss: -v.Value})
 		if v.Outcome == verdict.Better {
@@ -152,6 +153,18 @@ func (f field) medians(after int) (regrets []float64) {
 func TestTheTunerIsNoWorseThanOptunaOnBranin(t *testing.T) {
 	if r := tuneAll(t, functions[0], 0, 5, 30, trusting).medians(30); r[2] < 0 || r[2] > min(r[0], r[1]) {
 		t.Errorf("regrets of Optuna, guessing and the tuner = %v", r)
+	}
+}
+
+func TestUnderNoiseTheTunerLeavesAckleysPlateau(t *testing.T) {
+	ackley := functions[slices.IndexFunc(functions, func(f function) bool { return f.name == "Ackley" })]
+	var tuned, guessed []float64
+	for seed := range 7 {
+		tuned = append(tuned, byTuner(t, newTask(ackley, seed, 0.05), verdict.Rule{}, 100)[99])
+		guessed = append(guessed, byGuessing(newTask(ackley, seed, 0.05), 100)[99])
+	}
+	if median(tuned) > 0.75*median(guessed) {
+		t.Errorf("regrets = %.3g, and by guessing %.3g", tuned, guessed)
 	}
 }
 

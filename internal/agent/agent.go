@@ -87,6 +87,7 @@ type Task struct {
 	// The run so far in numbers, for an agent that searches and does not read.
 	Seed   uint64  // the same for the whole run
 	Loss   float64 // of the files in Dir
+	Noise  float64 // of one measurement of them; 0 for an exact metric
 	Trials []Trial // oldest first; read-only
 }
 

@@ -123,7 +123,7 @@ func Since(r *verdict.Record, own []*journal.Sample) int {
 
 // Contest sets an attempt against its incumbent, given the samples taken for that.
 func Contest(r *verdict.Record, it *journal.Iteration, a *journal.Attempt, own []*journal.Sample) verdict.Contest {
-	return verdict.Contest{Incumbent: it.Base.Files, Candidate: a.Version.Files, Anchor: it.Anchor, Since: Since(r, own), Growth: a.Growth}
+	return verdict.Contest{Incumbent: it.Base.Files, Candidate: a.Version.Files, Anchor: it.Anchor, Since: Since(r, own), Growth: a.Growth, Free: a.Tuned()}
 }
 
 // Recompute decides an iteration again from the journal alone, under the contract

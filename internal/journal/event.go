@@ -158,6 +158,9 @@ type Proposal struct {
 	Log     string  `json:"log,omitempty"` // relative to the run's folder, as are all logs
 }
 
+// Tuned reports whether the tuner made the proposal. No other agent leaves an Answer.
+func (p Proposal) Tuned() bool { return p.Answer != nil }
+
 // A Candidate is a version, and how it differs from the incumbent.
 type Candidate struct {
 	Version  Version  `json:"version,omitzero"`

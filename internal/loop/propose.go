@@ -82,6 +82,7 @@ func (l *Loop) prepare(ctx context.Context, d *draft, it *journal.Iteration, fro
 	err = l.inTurn(func() error {
 		if task = l.task(d, it, l.contract.Agent); !l.briefed {
 			task.Seed, task.Loss, task.Trials = uint64(l.state.Start.Seed), l.loss(*it.Incumbent.Verdict.Value), l.updateTrials()
+			task.Noise, _ = l.ledger.Record(journal.Verify, max(0, it.Incumbent.Judged.Lane)).Spread(l.ledger.Rule(), it.Base.Files)
 			return nil
 		}
 		written, err := l.briefs.Write(it, mend)

@@ -25,7 +25,7 @@ type comparison struct {
 }
 
 func (r *Record) compare(rule Rule, c Contest, rival string) *comparison {
-	m := &comparison{record: r, rule: rule, effort: rule.effort(), candidate: c.Candidate, rival: rival, since: c.Since}
+	m := &comparison{record: r, rule: rule, effort: rule.effortOn(c), candidate: c.Candidate, rival: rival, since: c.Since}
 	theirs := r.current(rival, 0)
 	m.spread = r.spreadAt(rule, mean(theirs))
 	var theyShifted, weShifted bool

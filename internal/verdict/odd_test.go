@@ -90,3 +90,28 @@ func TestAnIncumbentThatWasLastMeasuredLongAgoIsMeasuredAnew(t *testing.T) {
 		t.Errorf("it asks for %+v", v.Next)
 	}
 }
+
+func TestAFreeCandidateIsLetGoSoonerAndKeptNoSooner(t *testing.T) {
+	cost := func(rule Rule, free bool) (samples, keeps int) {
+		for seed := range 50 {
+			l := newLab(t, rule, 100, gaussian(seed))
+			for range 20 {
+				c := l.contest(100, 0)
+				c.Free = free
+				if l.decide(func() Verdict { return l.Judge(rule, c) }).Outcome == Better {
+					keeps++
+				}
+			}
+			samples += l.Len()
+		}
+		return samples, keeps
+	}
+	paid, paidKeeps := cost(Rule{}, false)
+	if free, freeKeeps := cost(Rule{}, true); free > paid*3/4 || freeKeeps > paidKeeps {
+		t.Errorf("free candidates took %d samples and %d were kept, against %d and %d", free, freeKeeps, paid, paidKeeps)
+	}
+	paid, _ = cost(Rule{Certainty: High}, false)
+	if free, _ := cost(Rule{Certainty: High}, true); free != paid {
+		t.Errorf("at high certainty they took %d samples, against %d", free, paid)
+	}
+}

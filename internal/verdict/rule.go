@@ -73,6 +73,15 @@ func (r Rule) effort() effort {
 	return e
 }
 
+// effortOn lets a free candidate go as soon as Quick would: if it was a gain, one like it will follow. A keep takes as much as ever.
+func (r Rule) effortOn(c Contest) effort {
+	e := r.effort()
+	if quick := efforts[Quick]; c.Free && r.Certainty == Normal {
+		e.giveUpAt, e.staleAfter, e.wary = quick.giveUpAt, quick.staleAfter, quick.wary
+	}
+	return e
+}
+
 // A large diff must earn its place, but gently: it never needs more than half a percent.
 const (
 	largeDiff    = 200  // added lines from which a gain has a price

@@ -50,6 +50,7 @@ type Contest struct {
 	Anchor               string // the latest version kept as Better, else the baseline
 	Since                int    // the Record's Len when this question was first asked
 	Growth               int    // lines of code that the candidate adds; negative if it is simpler
+	Free                 bool   // the candidate cost nothing to propose, and so will the next
 }
 
 func (v Verdict) ask(next Request) Verdict {

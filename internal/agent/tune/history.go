@@ -43,11 +43,12 @@ type history struct {
 	tried   map[uint64]bool // the id of every point
 	pending []point         // the latest of those whose loss is not yet known
 	start   *start          // the current point, if no answer has it yet
+	noise   float64         // of one measurement
 }
 
 // recall reads the trials. It only skims most of them, for their ids.
 func recall(s space, task agent.Task) history {
-	h := history{tried: make(map[uint64]bool, len(task.Trials))}
+	h := history{tried: make(map[uint64]bool, len(task.Trials)), noise: task.Noise}
 	var ours []agent.Trial
 	for _, t := range task.Trials {
 		if id, ok := skimID(t.Answer); ok {

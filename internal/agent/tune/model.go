@@ -27,7 +27,8 @@ type model struct {
 	space     space
 	places    [][]float64 // of the trials
 	heights   *mat.VecDense
-	unordered []bool // by mark
+	perLoss   float64 // the height of one unit of loss, near the best
+	unordered []bool  // by mark
 
 	settings      []float64 // logarithms: of each mark's reach, of the signal and of the noise
 	steepness     []float64 // along each mark: one over the square of its reach
@@ -39,7 +40,8 @@ type model struct {
 // fit needs the observations in order, the best first, and that one to be no failure.
 // Far from any of them it expects the loss at the quantile far.
 func fit(s space, ranked []observation, far float64) *model {
-	m := &model{space: s, heights: mat.NewVecDense(len(ranked), heights(ranked, far)), steepness: make([]float64, len(s))}
+	h, perLoss := heights(ranked, far)
+	m := &model{space: s, heights: mat.NewVecDense(len(h), h), perLoss: perLoss, steepness: make([]float64, len(s))}
 	for _, o := range ranked {
 		m.places = append(m.places, s.units(o.point))
 	}
@@ -74,22 +76,23 @@ func fit(s space, ranked []observation, far float64) *model {
 }
 
 // heights rescales losses so that a few terrible trials do not flatten the rest. A failure counts as the worst.
-func heights(ranked []observation, far float64) []float64 {
+func heights(ranked []observation, far float64) (h []float64, perLoss float64) {
 	sound := slices.IndexFunc(ranked, func(o observation) bool { return math.IsInf(o.loss, 1) })
 	if sound < 0 {
 		sound = len(ranked)
 	}
 	best := ranked[0].loss
 	scale := cmp.Or(ranked[int(evenUpTo*float64(sound))].loss/2-best/2, ranked[sound-1].loss/2-best/2, 1) // halves cannot overflow
-	h := make([]float64, len(ranked))
+	h = make([]float64, len(ranked))
 	for i, o := range ranked {
 		if h[i] = math.Log1p(min((o.loss/2-best/2)/scale, 1e6)); i >= sound {
 			h[i] = max(h[sound-1], 1)
 		}
 	}
 	floats.AddConst(-h[int(far*float64(len(h)-1))], h)
-	floats.Scale(1/cmp.Or(stat.PopStdDev(h, nil), 1), h)
-	return h
+	deviation := cmp.Or(stat.PopStdDev(h, nil), 1)
+	floats.Scale(1/deviation, h)
+	return h, 0.5 / scale / deviation
 }
 
 // gap is the square of the distance between two places along one mark. Any two choices are as far apart as the ends of a range.

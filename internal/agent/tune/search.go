@@ -13,6 +13,8 @@ const (
 	draws   = 128 // near the leaders, and as many again near the most promising of those
 	leaders = 3
 
+	keptGain = 2.0 // in units of noise; a verdict would not keep much less, so less is not worth a trial
+
 	// What is expected far from any trial, as a quantile of their losses. Always wary, the search
 	// stays in the first valley that it finds; always bold, it spends itself on the corners.
 	wary, bold = 0.9, 0.25
@@ -49,6 +51,10 @@ func (s space) promising(h history, rng *rand.Rand) (best point) {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(m.smoothed(a), m.smoothed(b)) })
 	bar, most := m.smoothed(order[0]), math.Inf(-1)
+	if h.noise > 0 { // the model's own noise is too large where the surface is rough
+		here, _ := m.at(s.current())
+		bar = min(bar, here-keptGain*min(h.noise*m.perLoss, math.Sqrt(m.noise)))
+	}
 	bar = min(bar, m.expect(h.pending))
 	for i := range 2 * draws {
 		from := best
