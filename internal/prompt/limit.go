@@ -32,17 +32,32 @@ func (b *brief) Write(p []byte) (int, error) {
 }
 
 // meter has an override write an empty text around each thing that it does, since only a write can stop a template.
+// What a function returns may never be written, so that passes through bounded.
 func meter(t *template.Template) {
+	t.Funcs(template.FuncMap{"bounded": bounded})
 	step := &parse.TextNode{NodeType: parse.NodeText}
 	for _, tree := range ownTrees(t) {
 		for _, n := range nodes(tree.Root) {
-			if list, ok := n.(*parse.ListNode); ok {
+			switch n := n.(type) {
+			case *parse.ListNode:
 				metered := []parse.Node{step}
-				for _, n := range list.Nodes {
+				for _, n := range n.Nodes {
 					metered = append(metered, n, step)
 				}
-				list.Nodes = metered
+				n.Nodes = metered
+			case *parse.PipeNode:
+				if n.Cmds[len(n.Cmds)-1].Args[0].Type() == parse.NodeIdentifier {
+					name := parse.NewIdentifier("bounded").SetTree(tree).SetPos(n.Pos)
+					n.Cmds = append(n.Cmds, &parse.CommandNode{NodeType: parse.NodeCommand, Pos: n.Pos, Args: []parse.Node{name}})
+				}
 			}
 		}
 	}
+}
+
+func bounded(v any) (any, error) {
+	if s, _ := v.(string); len(s) > maxBytes {
+		return nil, text.TooLarge("a text that it builds", maxBytes)
+	}
+	return v, nil
 }

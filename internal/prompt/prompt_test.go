@@ -43,6 +43,18 @@ func TestEachPromptMayBeCopiedOrIncluded(t *testing.T) {
 	}
 }
 
+func TestACopyReadsAsTheOriginal(t *testing.T) {
+	source, _ := Source("refuter")
+	s, err := Parse(map[string]string{"refuter": source + `{{if not (index . "Missing")}}{{len .Code | printf "%d"}}{{end}}`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, _ := Set{}.Render("refuter", claim)
+	if got, err := s.Render("refuter", claim); err != nil || got != want+"8" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestAnOverrideKeepsToItsOwnPrompt(t *testing.T) {
 	s, err := Parse(map[string]string{"refuter": `{{define "data"}}OURS{{end}}{{template "original" .}}MORE`, "system": "Prose."})
 	if err != nil {
@@ -96,12 +108,17 @@ func TestOneThatFailsIsAnError(t *testing.T) {
 }
 
 func TestOneThatNeverEndsIsAnError(t *testing.T) {
-	s, err := Parse(map[string]string{"refuter": `{{template "original" .}}{{range 9999999999}}` + strings.Repeat("a", 9999) + "{{end}}"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, err := s.Render("refuter", claim); err == nil || !strings.Contains(err.Error(), "limit of 64 MiB") {
-		t.Errorf("got %v", err)
+	for _, source := range []string{
+		"{{range 9999999999}}" + strings.Repeat("a", 9999) + "{{end}}",
+		`{{$a := "a"}}{{range 27}}{{$a = printf "%s%s" $a $a}}{{end}}`,
+	} {
+		s, err := Parse(map[string]string{"refuter": `{{template "original" .}}` + source})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := s.Render("refuter", claim); err == nil || !strings.Contains(err.Error(), "limit of 64 MiB") {
+			t.Errorf("%.60s: got %v", source, err)
+		}
 	}
 }
 
