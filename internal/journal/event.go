@@ -250,6 +250,7 @@ type Other struct {
 type Guard struct {
 	Failed  string         `json:"failed,omitempty"` // which, and how
 	Passed  map[string]int `json:"passed,omitempty"` // the baseline's tests, with how many have each name
+	Unrun   string         `json:"unrun,omitempty"`  // what kept others of the baseline's from running
 	Seconds float64        `json:"seconds"`
 	Log     string         `json:"log"`
 }

@@ -63,6 +63,10 @@ func (l *lane) baseline(ctx context.Context) error {
 	if err := l.guardBaseline(ctx); err != nil {
 		return err
 	}
+	if a.Guard != nil && a.Guard.Unrun != "" {
+		v.Flags = append(v.Flags, "some tests gave no result at the baseline, so they guard nothing: "+a.Guard.Unrun)
+		l.warnf("%s", v.Flags[len(v.Flags)-1])
+	}
 	flags, err := l.meter.proof(ctx, l.ledger.Flip(*v.Value))
 	if err != nil {
 		return err

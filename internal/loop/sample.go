@@ -146,7 +146,7 @@ func (l *lane) runGuards(ctx context.Context, o order, log string, a *journal.At
 		g, err = l.bench.Guard(ctx, request, passed)
 		return err
 	})
-	g.Log = log
+	g.Log, g.Failed, g.Unrun = log, l.site.Secrets.String(g.Failed), l.site.Secrets.String(g.Unrun) // a report in a file was not masked as output is
 	return g, err
 }
 

@@ -62,8 +62,12 @@ func (b *Bench) test(ctx context.Context, r Request, passed map[string]int, guar
 	default:
 		guard.Passed = results.Baseline()
 	}
-	if guard.Failed != "" && !result.TimedOut && len(results.Broken) > 0 {
+	switch {
+	case result.TimedOut || len(results.Broken) == 0:
+	case guard.Failed != "":
 		guard.Failed += "; " + text.Clip(results.Broken[0], 200)
+	case passed == nil:
+		guard.Unrun = text.Clip(results.Broken[0], 200)
 	}
 	return nil
 }
