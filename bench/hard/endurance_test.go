@@ -80,11 +80,11 @@ func each(from, to reading, iterations int) (own, all float64) {
 }
 
 // endure runs a project, logs what it used in each tenth of the run and what it left on disk, and applies the result.
-func endure(b *testing.B, files, iterations int) []reading {
+func endure(b *testing.B, files, iterations int) (readings []reading, peakMB float64) {
 	p, every := newProject(b, climb(files, iterations)), iterations/10
 	p.git("gc", "-q")
 	gitBefore, checkout := p.diskMB(".git"), p.diskMB(".")
-	readings, peakMB := p.follow(every)
+	readings, peakMB = p.follow(every)
 	var log strings.Builder
 	fmt.Fprintf(&log, "%.1f s of processor time to iteration %d; then, by iteration:\n", readings[0].all.Seconds(), every)
 	for i, r := range readings[1:] {
@@ -111,15 +111,15 @@ func endure(b *testing.B, files, iterations int) []reading {
 	if s := p.status(); len(s.Iterations) != iterations || !s.Claim.Confirmed || p.git("diff", s.Branch) != "" {
 		b.Errorf("%d iterations came to %+v", len(s.Iterations), s.Claim)
 	}
-	return readings
+	return readings, peakMB
 }
 
-// BenchmarkLongRun fails if the last iterations cost half as much again as the early ones, or hold a fifth more memory.
+// BenchmarkLongRun fails if the last iterations cost half as much again as the early ones, or hold a fifth more memory, or past 120 MB.
 func BenchmarkLongRun(b *testing.B) {
 	for b.Loop() {
-		r := endure(b, 200, *iterations)
-		if early, late := r[3].all-r[0].all, r[9].all-r[6].all; late > early*3/2 {
-			b.Errorf("early iterations took %s and late ones %s", early, late)
+		r, peakMB := endure(b, 200, *iterations)
+		if early, late := r[3].all-r[0].all, r[9].all-r[6].all; late > early*3/2 || peakMB > 120 {
+			b.Errorf("early iterations took %s and late ones %s, in %.0f MB", early, late, peakMB)
 		}
 		if early, late := max(r[0].ownMB, r[1].ownMB, r[2].ownMB), min(r[8].ownMB, r[9].ownMB); late > 1.2*early {
 			b.Errorf("early iterations held %.0f MB and late ones %.0f MB", early, late)
@@ -130,7 +130,7 @@ func BenchmarkLongRun(b *testing.B) {
 // BenchmarkLargeRepository fails if memory grows by half in the course of the run.
 func BenchmarkLargeRepository(b *testing.B) {
 	for b.Loop() {
-		if r := endure(b, *files, 40); r[9].ownMB > 1.5*max(r[0].ownMB, r[1].ownMB, r[2].ownMB) {
+		if r, _ := endure(b, *files, 40); r[9].ownMB > 1.5*max(r[0].ownMB, r[1].ownMB, r[2].ownMB) {
 			b.Errorf("%.0f MB at the end", r[9].ownMB)
 		}
 	}
