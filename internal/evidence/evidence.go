@@ -98,6 +98,12 @@ func (l *Ledger) Rule() verdict.Rule {
 	return rule
 }
 
+// Noise is that of one sample of an attempt, on the lane that measured it. It is 0 for an exact metric.
+func (l *Ledger) Noise(a *journal.Attempt) float64 {
+	sigma, _ := l.Record(journal.Verify, max(0, a.Lane)).Spread(l.Rule(), a.Version.Files)
+	return sigma
+}
+
 // Slow reports whether a sample takes more than a minute.
 func (l *Ledger) Slow() bool {
 	samples := l.State.Baseline.Judged.Samples

@@ -82,7 +82,7 @@ func (l *Loop) prepare(ctx context.Context, d *draft, it *journal.Iteration, fro
 	err = l.inTurn(func() error {
 		if task = l.task(d, it, l.contract.Agent); !l.briefed {
 			task.Seed, task.Loss, task.Trials = uint64(l.state.Start.Seed), l.loss(*it.Incumbent.Verdict.Value), l.updateTrials()
-			task.Noise, _ = l.ledger.Record(journal.Verify, max(0, it.Incumbent.Judged.Lane)).Spread(l.ledger.Rule(), it.Base.Files)
+			task.Noise = l.ledger.Noise(it.Incumbent.Judged)
 			return nil
 		}
 		written, err := l.briefs.Write(it, mend)
@@ -136,7 +136,7 @@ func (l *Loop) oneLine(said string, size int) string {
 func (l *Loop) updateTrials() []agent.Trial {
 	for ; l.trialled < l.state.Ended(); l.trialled++ {
 		it := l.state.Decided(l.trialled + 1)
-		if it.Judged == nil || it.Judged.Answer == nil {
+		if it.Judged == nil || !it.Judged.Tuned() {
 			continue
 		}
 		trial := agent.Trial{Answer: it.Judged.Answer, Failed: !it.Verdict.Sound()}
@@ -147,7 +147,7 @@ func (l *Loop) updateTrials() []agent.Trial {
 	}
 	all := slices.Clip(l.trials)
 	for _, it := range l.state.Open() {
-		if len(it.Attempts) > 0 && it.Attempts[0].Answer != nil {
+		if len(it.Attempts) > 0 && it.Attempts[0].Tuned() {
 			all = append(all, agent.Trial{Answer: it.Attempts[0].Answer, Pending: true})
 		}
 	}

@@ -38,8 +38,7 @@ func (p *Plotter) Data(r Run) (d chart.Data) {
 		score := p.ledger.Scores().Summarize(evidence.Pairs(r.Start.Suite, journal.Verify, "", best.Editions, best.Editions)).Score
 		d.Noise = max(score.High-score.Value, score.Value-score.Low)
 	} else {
-		sigma, _ := p.ledger.Record(journal.Verify, max(0, best.Lane)).Spread(p.ledger.Rule(), best.Version.Files)
-		d.Noise = 2 * sigma
+		d.Noise = 2 * p.ledger.Noise(best)
 	}
 	return d
 }
